@@ -1,0 +1,27 @@
+# WAM-V 16 in layout H: two steerable thrusters aft.
+# Masses, drag, windage and thrust limits are those of VRX (osrf/vrx, branch jazzy).
+version: 1
+name: wamv-h
+length: 4.9                 # m
+mass: 283.4                 # kg, with VRX's default sensors
+yaw_inertia: 709.8          # kg·m², about the origin
+centre_of_gravity_x: -0.265 # m
+drag:
+  linear: {surge: 100, sway: 100, yaw: 800}
+  quadratic: {surge: 150, sway: 100, yaw: 800}
+windage: {model: vrx, surge: 0.5, sway: 0.5, yaw: 0.33}
+cruise_speed: 1.5           # m/s
+max_speed: 3.0              # m/s
+thrusters:
+  - name: left
+    x: -2.374
+    y: 1.027
+    forward: 2353.5
+    reverse: 1000
+    azimuth: {min_deg: -180, max_deg: 180, rate_deg_s: 344}
+  - name: right
+    x: -2.374
+    y: -1.027
+    forward: 2353.5
+    reverse: 1000
+    azimuth: {min_deg: -180, max_deg: 180, rate_deg_s: 344}

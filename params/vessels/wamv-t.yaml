@@ -1,0 +1,31 @@
+# WAM-V 16 in layout T: two fixed thrusters aft and a lateral one amidships.
+# Masses, drag, windage and thrust limits are those of VRX (osrf/vrx, branch jazzy).
+version: 1
+name: wamv-t
+length: 4.9                 # m
+mass: 298.9                 # kg, with VRX's default sensors
+yaw_inertia: 710.0          # kg·m², about the origin
+centre_of_gravity_x: -0.251 # m
+drag:
+  linear: {surge: 100, sway: 100, yaw: 800}
+  quadratic: {surge: 150, sway: 100, yaw: 800}
+windage: {model: vrx, surge: 0.5, sway: 0.5, yaw: 0.33}
+cruise_speed: 1.5           # m/s
+max_speed: 3.0              # m/s
+thrusters:
+  - name: left
+    x: -2.374
+    y: 1.027
+    forward: 2353.5
+    reverse: 1000
+  - name: right
+    x: -2.374
+    y: -1.027
+    forward: 2353.5
+    reverse: 1000
+  - name: lateral
+    x: 0
+    y: 0
+    angle_deg: 90
+    forward: 2353.5
+    reverse: 1000

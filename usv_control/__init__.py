@@ -1,0 +1,1 @@
+"""Path following and station keeping for unmanned surface vessels."""

@@ -1,0 +1,218 @@
+"""Thrust allocation: one wrench to a thrust and an azimuth for each thruster.
+
+1. Plan as if the azimuths could jump: the least-norm forces, with the demand cut back (the force
+   first, the moment last) until the steerable thrusters and the power cap can meet it.
+2. Turn each azimuth toward its planned force.
+3. At the azimuths reached, find the thrusts within their limits that come nearest to the plan.
+"""
+
+import math
+from collections.abc import Collection
+
+from usv_control.control.least_squares import Column, dot, multiplier, solve_bounded
+from usv_control.kernels import kernel
+from usv_control.signals import NO_WRENCH, Vector, Wrench
+from usv_control.vessel.description import Vessel
+from usv_control.vessel.frames import clip
+from usv_control.vessel.propulsion import (
+    Drives,
+    Propulsion,
+    Thruster,
+    azimuth_window,
+    idle_drives,
+    power_draw,
+    set_thrust,
+    thrust_window,
+    total_wrench,
+    unit_wrench,
+)
+
+# How much an error in the wrench is tolerated. The moment's is far smaller, so it is kept first.
+_FORCE_GIVE = 1e-5
+_MOMENT_GIVE = 1e-10
+# Azimuths pass through poses in which some wrench needs enormous thrust. There, stay near the plan.
+_STEERED_FORCE_GIVE = 0.1
+_STEERED_MOMENT_GIVE = 0.03
+_STEERING_TIME = 0.05
+_BISECTIONS = 14
+
+
+class Allocator:
+    """`allocate` with its state, for one boat."""
+
+    def __init__(self, vessel: Vessel) -> None:
+        self._names = vessel.thruster_names
+        self._whole = self.propulsion = vessel.propulsion
+        self.drives = idle_drives(len(self._names))
+
+    def allocate(self, demand: Wrench, dt: float) -> Wrench:
+        """Update `drives`, `dt` after the last call, and return the wrench that they achieve."""
+        return allocate(self.propulsion, self.drives, demand, dt)
+
+    def rest(self, dt: float) -> None:
+        """Step to zero thrust, keeping the azimuths."""
+        for k, thruster in enumerate(self.propulsion.thrusters):
+            set_thrust(thruster, self.drives, k, 0.0, dt)
+
+    def do_without(self, failed: Collection[str]) -> None:
+        self.propulsion = without(self._whole, [name in failed for name in self._names])
+
+
+def without(propulsion: Propulsion, failed: list[bool]) -> Propulsion:
+    """`propulsion` with the failed thrusters unable to push or turn."""
+    return propulsion._replace(
+        thrusters=tuple(
+            thruster._replace(forward=0.0, reverse=0.0, azimuth_rate=0.0) if dead else thruster
+            for thruster, dead in zip(propulsion.thrusters, failed, strict=True)
+        )
+    )
+
+
+@kernel
+def allocate(propulsion: Propulsion, drives: Drives, demand: Wrench, dt: float) -> Wrench:
+    """Update `drives` to come nearest to `demand`, and return the wrench that they achieve."""
+    thrusters = propulsion.thrusters
+    strongest = 1e-9
+    steered = False
+    for thruster in thrusters:
+        strongest = max(strongest, thruster.forward)
+        steered = steered or thruster.azimuth_rate > 0.0
+    demand = _within_reason(demand, len(thrusters) * strongest, propulsion.lever)
+    give = Wrench(_FORCE_GIVE, _FORCE_GIVE, _MOMENT_GIVE * propulsion.lever**2)
+
+    planned = [0.0] * len(thrusters)
+    if steered or propulsion.power_limit < math.inf:
+        demand, forces = _plan(propulsion, drives, strongest, give, demand)
+        if steered:
+            for k, thruster in enumerate(thrusters):
+                planned[k] = _steer(thruster, drives, k, forces[k], propulsion, dt)
+            moment_give = _STEERED_MOMENT_GIVE * propulsion.lever**2
+            give = Wrench(_STEERED_FORCE_GIVE, _STEERED_FORCE_GIVE, moment_give)
+
+    columns = []
+    for k, thruster in enumerate(thrusters):
+        low, high = thrust_window(thruster, drives, k, dt)
+        unit = unit_wrench(thruster, drives.azimuth[k])
+        columns.append(Column(unit, thruster.forward / strongest, low, high, planned[k]))
+    thrusts = solve_bounded(columns, give, demand)
+    if propulsion.power_limit < math.inf:
+        _cap_power(propulsion, columns, thrusts)
+    for k, thruster in enumerate(thrusters):
+        set_thrust(thruster, drives, k, thrusts[k], dt)
+    return total_wrench(thrusters, drives.thrust, drives.azimuth)
+
+
+@kernel
+def _within_reason(demand: Wrench, all_thrust: float, lever: float) -> Wrench:
+    """A finite demand, small enough that an absurd force cannot outweigh the moment."""
+    if not math.isfinite(demand.surge + demand.sway + demand.yaw):
+        return NO_WRENCH
+    scale = all_thrust / max(all_thrust, math.hypot(demand.surge, demand.sway))
+    most = 10.0 * all_thrust * lever
+    return Wrench(scale * demand.surge, scale * demand.sway, clip(demand.yaw, -most, most))
+
+
+@kernel
+def _plan(
+    propulsion: Propulsion, drives: Drives, strongest: float, give: Wrench, demand: Wrench
+) -> tuple[Wrench, list[Vector]]:
+    """The share of `demand` that can be met, and each thruster's force along and across itself."""
+    columns = []
+    for k, thruster in enumerate(propulsion.thrusters):
+        weight, azimuth = thruster.forward / strongest, drives.azimuth[k]
+        across = weight if thruster.azimuth_rate > 0.0 else 0.0
+        columns.append(Column(unit_wrench(thruster, azimuth), weight, 0.0, 0.0, 0.0))
+        columns.append(Column(unit_wrench(thruster, azimuth + math.pi / 2), across, 0.0, 0.0, 0.0))
+
+    whole = _least_norm(columns, give, demand)
+    if _fits(propulsion, whole, whole, 0.0):
+        return demand, whole
+    turning = _least_norm(columns, give, Wrench(0.0, 0.0, demand.yaw))
+    if _fits(propulsion, turning, turning, 0.0):
+        share = _largest_fitting_share(propulsion, turning, whole)
+        reduced = Wrench(share * demand.surge, share * demand.sway, demand.yaw)
+    else:
+        nothing = _least_norm(columns, give, NO_WRENCH)
+        share = _largest_fitting_share(propulsion, nothing, turning)
+        reduced = Wrench(0.0, 0.0, share * demand.yaw)
+    return reduced, _least_norm(columns, give, reduced)
+
+
+@kernel
+def _least_norm(columns: list[Column], give: Wrench, wrench: Wrench) -> list[Vector]:
+    price = multiplier(columns, [0] * len(columns), give, wrench)
+    parts = [column.weight * dot(column.unit, price) for column in columns]
+    return [Vector(parts[k], parts[k + 1]) for k in range(0, len(parts), 2)]
+
+
+@kernel
+def _largest_fitting_share(propulsion: Propulsion, start: list[Vector], end: list[Vector]) -> float:
+    low, high = 0.0, 1.0
+    for _ in range(_BISECTIONS):
+        middle = (low + high) / 2
+        if _fits(propulsion, start, end, middle):
+            low = middle
+        else:
+            high = middle
+    return low
+
+
+@kernel
+def _fits(propulsion: Propulsion, start: list[Vector], end: list[Vector], share: float) -> bool:
+    """Whether the forces `share` of the way from `start` to `end` can be had."""
+    power = 0.0
+    for k, thruster in enumerate(propulsion.thrusters):
+        along = start[k].x + share * (end[k].x - start[k].x)
+        size = math.hypot(along, start[k].y + share * (end[k].y - start[k].y))
+        astern = along < 0.0 < thruster.reverse
+        if thruster.azimuth_rate > 0.0 and size > (
+            thruster.reverse if astern else thruster.forward
+        ):
+            return False
+        if propulsion.power_limit < math.inf:
+            power += power_draw(thruster, -size if astern else size)
+    return power <= propulsion.power_limit
+
+
+@kernel
+def _steer(
+    thruster: Thruster, drives: Drives, k: int, force: Vector, propulsion: Propulsion, dt: float
+) -> float:
+    """Turn thruster `k` toward `force`, and return the part of it that then lies along it."""
+    if thruster.azimuth_rate == 0.0:
+        return force.x
+    azimuth, size = drives.azimuth[k], math.hypot(force.x, force.y)
+    direction = azimuth + math.atan2(force.y, force.x)
+    target, least_cost = azimuth, math.inf
+    for half_turns in range(-2, 3):
+        astern = half_turns % 2 == 1
+        if astern and thruster.reverse == 0.0:
+            continue
+        ideal = direction + half_turns * math.pi
+        reachable = clip(ideal, thruster.min_azimuth, thruster.max_azimuth)
+        cost = abs(reachable - azimuth) + 10.0 * abs(ideal - reachable)
+        if astern and abs(reachable) > math.pi / 2:
+            # Facing backward and running astern wastes thrust, so a heavy load turns it round.
+            cost += 4.0 * math.pi * size * (1.0 / thruster.reverse - 1.0 / thruster.forward)
+        if cost < least_cost:
+            target, least_cost = reachable, cost
+
+    urgency = size**2 / (size**2 + propulsion.negligible_thrust**2)
+    turn = (target - azimuth) * (1.0 - math.exp(-urgency * dt / _STEERING_TIME))
+    low, high = azimuth_window(thruster, drives, k, dt)
+    drives.azimuth[k] = clip(azimuth + turn, low, high)
+    return size * math.cos(direction - drives.azimuth[k])
+
+
+@kernel
+def _cap_power(propulsion: Propulsion, columns: list[Column], thrusts: list[float]) -> None:
+    """Pull `thrusts` toward the least that the ramps allow. Power is convex, so once is enough."""
+    least = [clip(0.0, column.low, column.high) for column in columns]
+    asked = floor = 0.0
+    for k, thruster in enumerate(propulsion.thrusters):
+        asked += power_draw(thruster, thrusts[k])
+        floor += power_draw(thruster, least[k])
+    if asked > max(propulsion.power_limit, floor):
+        share = max(0.0, (propulsion.power_limit - floor) / (asked - floor))
+        for k in range(len(thrusts)):
+            thrusts[k] = least[k] + share * (thrusts[k] - least[k])

@@ -1,0 +1,1 @@
+"""Filters between the sensors and the controllers."""

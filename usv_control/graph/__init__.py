@@ -1,0 +1,1 @@
+"""The nodes and their wiring, without rclpy."""

@@ -1,0 +1,1 @@
+"""Where the boat should go: paths, fences and missions."""

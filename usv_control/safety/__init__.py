@@ -1,0 +1,1 @@
+"""The fault table, the mode machine and the thrust gate."""

@@ -1,0 +1,1 @@
+"""The boat as data: hull, thrusters and sensors; frames and geodesy."""

@@ -1,0 +1,91 @@
+"""The hull's inertia, and what water and air do to it. Controllers and the plant share these."""
+
+import math
+from typing import NamedTuple
+
+from usv_control.kernels import kernel
+from usv_control.signals import Vector, Wrench
+from usv_control.vessel.frames import to_body, to_earth
+
+
+class Inertia(NamedTuple):
+    """The mass matrix about the body's origin, added mass included."""
+
+    surge: float
+    sway: float
+    yaw: float
+    sway_yaw: float
+
+
+class Drag(NamedTuple):
+    """Coefficients of drag, positive where they resist. `yv_v` multiplies |v|·v in the force Y."""
+
+    x_u: float
+    xu_u: float
+    y_v: float
+    yv_v: float
+    n_r: float
+    nr_r: float
+    y_r: float = 0.0
+    yv_r: float = 0.0
+    n_v: float = 0.0
+    nv_v: float = 0.0
+    nv_r: float = 0.0
+
+
+class Windage(NamedTuple):
+    surge: float
+    sway: float
+    yaw: float
+    earth_fixed: bool
+    """VRX's load, which ignores the heading, in place of one that turns with the hull."""
+
+
+class Hull(NamedTuple):
+    inertia: Inertia
+    drag: Drag
+    windage: Windage
+
+
+@kernel
+def resistance(hull: Hull, u: float, v: float, r: float) -> Wrench:
+    """The wrench that keeps up velocity (u, v, r) through the water: drag and Coriolis terms."""
+    inertia, drag = hull.inertia, hull.drag
+    forward_momentum = inertia.surge * u
+    port_momentum = inertia.sway * v + inertia.sway_yaw * r
+    slip = abs(v)
+    return Wrench(
+        (drag.x_u + drag.xu_u * abs(u)) * u - port_momentum * r,
+        (drag.y_v + drag.yv_v * slip) * v
+        + (drag.y_r + drag.yv_r * slip) * r
+        + forward_momentum * r,
+        (drag.n_r + drag.nr_r * abs(r) + drag.nv_r * slip) * r
+        + (drag.n_v + drag.nv_v * slip) * v
+        + port_momentum * u
+        - forward_momentum * v,
+    )
+
+
+@kernel
+def wind_load(windage: Windage, yaw: float, air: Vector) -> Wrench:
+    """The load of `air`, its velocity past the boat in body axes."""
+    if windage.earth_fixed:
+        east, north = to_earth(yaw, air.x, air.y)
+        force = to_body(yaw, windage.surge * east * abs(east), windage.sway * north * abs(north))
+        return Wrench(force.x, force.y, -2.0 * windage.yaw * east * north)
+    speed = math.hypot(air.x, air.y)
+    return Wrench(
+        windage.surge * speed * air.x,
+        windage.sway * speed * air.y,
+        -2.0 * windage.yaw * air.x * air.y,
+    )
+
+
+@kernel
+def acceleration(inertia: Inertia, wrench: Wrench) -> tuple[float, float, float]:
+    determinant = inertia.sway * inertia.yaw - inertia.sway_yaw**2
+    return (
+        wrench.surge / inertia.surge,
+        (inertia.yaw * wrench.sway - inertia.sway_yaw * wrench.yaw) / determinant,
+        (inertia.sway * wrench.yaw - inertia.sway_yaw * wrench.sway) / determinant,
+    )
