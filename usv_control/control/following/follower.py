@@ -1,0 +1,181 @@
+"""The path follower as its node runs it: a law, its guard, and smooth changes between them."""
+
+import math
+from dataclasses import replace
+
+from usv_control import shipped
+from usv_control.control.allocation import without
+from usv_control.control.following.classical import NO_TRIM
+from usv_control.control.following.features import own_features, paper_features
+from usv_control.control.following.gains import ClassicalLaw, gains_for, shipped_twin
+from usv_control.control.following.guard import Guard
+from usv_control.control.following.parameters import FollowerParameters
+from usv_control.control.following.pilot import Helm, steer
+from usv_control.control.following.policy import Policy, model_path
+from usv_control.control.following.rig import DIRECT, LINE_OF_SIGHT, PERIOD, PID, Rig, rig_of
+from usv_control.control.following.route import Route
+from usv_control.control.following.sight import Sight, look
+from usv_control.control.handover import Handover
+from usv_control.estimation.load_observer import Estimate, Sensed, first_estimate, refine
+from usv_control.guidance.path import Path, Progress
+from usv_control.signals import NO_WRENCH, Demand, Situation, Vector, Wrench
+from usv_control.vessel.description import Vessel
+from usv_control.vessel.frames import clip
+
+_LONGEST_TICK = 5 * PERIOD
+"""After a longer gap the filter starts again."""
+_GOVERNED_RANGE = 0.1
+"""A direct policy's force fades out over this share of the top speed above the commanded one."""
+
+
+class PathFollower:
+    period = PERIOD
+
+    def __init__(self, vessel: Vessel, parameters: FollowerParameters) -> None:
+        self._vessel = vessel
+        self._failed: frozenset[str] = frozenset()
+        self._route: Route | None = None
+        self._replaced: Route | None = None
+        self._estimate: Estimate | None = None
+        self._helm = Helm(NO_WRENCH)
+        self._wrench = NO_WRENCH
+        self._handover = Handover()
+        self._changes = 0
+        self._chosen = ""
+        self.retune(parameters)
+
+    def retune(self, parameters: FollowerParameters) -> None:
+        """Take new parameters while running. If they are refused, nothing changes."""
+        vessel, changed = self._vessel, parameters.law != self._chosen
+        classical: ClassicalLaw = "los" if parameters.law == "los" else "pid"
+        gains = gains_for(vessel, classical, parameters.gains).quickened(parameters.responsiveness)
+        if changed:
+            self._policy = policy_for(vessel, parameters.law)
+            self._policy_rig = self._policy.card.rig(vessel) if self._policy else None
+            self._reset_policy()
+        self._chosen, self._corridor = parameters.law, parameters.corridor
+        self._classical, self._gains = classical, gains
+        self._classical_rig = self._rig_without_failed()
+        self.law = "policy" if self._policy else classical
+        self.notice = ""
+        if parameters.law == "policy" and not self._policy:
+            self.notice = (
+                f"{vessel.name} has no policy of its own, so it sails on the cross-track PID"
+            )
+        self._changes += 1
+
+    def engage(self, seen: Situation) -> None:
+        """Take over from whatever steered, starting at the wrench that it left."""
+        self._estimate = self._replaced = None
+        self._helm, self._wrench = Helm(seen.achieved), seen.achieved
+        self._changes += 1
+        self._reset_policy()
+        if self._route:
+            self._route.start_afresh()
+
+    def set_path(self, path: Path, start_distance: float | None) -> None:
+        if self._estimate is not None:
+            self._replaced = self._replaced or self._route
+        self._route = Route(path, start_distance)
+
+    def step(self, dt: float, speed: float, seen: Situation) -> Demand:
+        """The wrench that follows the path at `speed`, `dt` after the last step."""
+        if seen.air is not None and not math.isfinite(sum(seen.air)):
+            seen = replace(seen, air=None)
+        if self._route is None or not math.isfinite(sum(seen.pose + seen.velocity + seen.achieved)):
+            self._estimate, self._helm, self._wrench = None, Helm(NO_WRENCH), NO_WRENCH
+            return Demand(NO_WRENCH, self.law)
+        if seen.failed_thrusters != self._failed:
+            self._failed = seen.failed_thrusters
+            self._classical_rig = self._rig_without_failed()
+        speed = clip(speed, 0.0, self._vessel.max_speed) if math.isfinite(speed) else 0.0
+        estimate = self._estimate = self._estimated(dt, seen)
+        dt = clip(dt, PERIOD / 100, _LONGEST_TICK)
+        progress = self._route.follow(seen.pose)
+
+        law: str = self._classical
+        rig, action = self._classical_rig, list(NO_TRIM)
+        if self._policy and self._policy_rig:
+            sight = look(self._policy_rig, progress.path.line, progress.place, estimate, speed)
+            self._consult(self._policy, self._policy_rig, progress, estimate, sight, dt)
+            finite = math.isfinite(sum(self._action))
+            self._guard.update(dt, seen, progress.cross_track, self._corridor, finite)
+            # The paper's agents never learn to stop, so the PID brings them in.
+            arriving = self._policy_rig.law == DIRECT and progress.remaining < self._vessel.length
+            if not self._guard.reason and not arriving:
+                law, rig = "policy", self._policy_rig
+                action = [clip(value, -1.0, 1.0) for value in self._action]
+
+        def helm_along(along: Progress) -> Helm:
+            sight = look(rig, along.path.line, along.place, estimate, speed)
+            helm = steer(rig, self._helm, estimate, sight, action, dt)
+            return _governed(rig, helm, sight) if rig.law == DIRECT else helm
+
+        previous = self._wrench
+        if self._replaced:
+            # Only what the new path changes is faded in, so frequent replanning adds no lag.
+            old = helm_along(self._replaced.follow(seen.pose)).wrench
+            previous = self._handover.blend(f"{law} {self._changes}", old, previous, 0.0)
+            self._replaced, self._changes = None, self._changes + 1
+        self._helm = helm_along(progress)
+        source = f"{law} {self._changes}"
+        self._wrench = self._handover.blend(source, self._helm.wrench, previous, dt)
+        return Demand(self._wrench, law, self._guard.reason)
+
+    def _estimated(self, dt: float, seen: Situation) -> Estimate:
+        has_air = seen.air is not None
+        sensed = Sensed(seen.pose, seen.velocity, seen.air or Vector(0, 0), has_air, seen.achieved)
+        rig = self._policy_rig or self._classical_rig
+        if self._estimate is None or dt > _LONGEST_TICK:
+            return first_estimate(rig.hull, sensed)
+        return refine(rig.hull, rig.times, self._estimate, sensed, max(dt, PERIOD / 100))
+
+    def _consult(
+        self,
+        policy: Policy,
+        rig: Rig,
+        progress: Progress,
+        estimate: Estimate,
+        sight: Sight,
+        dt: float,
+    ) -> None:
+        """Ask the policy if its period is up, also while it is not steering."""
+        self._action_age += dt
+        if self._action_age > policy.card.period - PERIOD / 2:
+            line = progress.path.line
+            sided, even = own_features(rig, line, self._helm, estimate, sight)
+            paper = paper_features(line, progress.place, estimate.sensed)
+            self._action, self._action_age = policy.act((*sided, *even, *paper)), 0.0
+
+    def _reset_policy(self) -> None:
+        self._guard = Guard(self._policy.card.max_wind if self._policy else math.inf)
+        self._action: list[float] = []
+        self._action_age = math.inf
+
+    def _rig_without_failed(self) -> Rig:
+        vessel = self._vessel
+        working = without(vessel.propulsion, [n in self._failed for n in vessel.thruster_names])
+        law = PID if self._classical == "pid" else LINE_OF_SIGHT
+        return rig_of(vessel, law, self._gains, propulsion=working)
+
+
+def policy_for(vessel: Vessel, law: str) -> Policy | None:
+    """The policy that `law` names. None for a classical law, or if no shipped one fits."""
+    if law in ("pid", "los"):
+        return None
+    if law == "policy":
+        law = shipped_twin(vessel) or ""
+        if law not in shipped.names(shipped.MODELS, ".onnx"):
+            return None
+    policy = Policy(model_path(law))
+    policy.check_fits(vessel)
+    return policy
+
+
+def _governed(rig: Rig, helm: Helm, sight: Sight) -> Helm:
+    """A direct policy is not told the commanded speed, so its force is held back from outside."""
+    excess = (sight.velocity.x - sight.commanded_speed) / (_GOVERNED_RANGE * rig.top_speed)
+    surge, sway, yaw = helm.wrench
+    cos, sin = math.cos(sight.heading), math.sin(sight.heading)
+    cut = clip(excess + 1.0, 0.0, 1.0) * max(cos * surge - sin * sway, 0.0)
+    return helm._replace(wrench=Wrench(surge - cut * cos, sway + cut * sin, yaw))
