@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from usv_control.kernels import kernel
+from usv_control.kernels import Row, kernel
 from usv_control.signals import Vector, Wrench
 from usv_control.vessel.frames import to_body, to_earth
 
@@ -88,4 +88,15 @@ def acceleration(inertia: Inertia, wrench: Wrench) -> tuple[float, float, float]
         wrench.surge / inertia.surge,
         (inertia.yaw * wrench.sway - inertia.sway_yaw * wrench.yaw) / determinant,
         (inertia.sway * wrench.yaw - inertia.sway_yaw * wrench.sway) / determinant,
+    )
+
+
+@kernel
+def inertial_wrench(inertia: Inertia, accelerations: Row) -> Wrench:
+    """The inverse of `acceleration`."""
+    du, dv, dr = accelerations[0], accelerations[1], accelerations[2]
+    return Wrench(
+        inertia.surge * du,
+        inertia.sway * dv + inertia.sway_yaw * dr,
+        inertia.sway_yaw * dv + inertia.yaw * dr,
     )
