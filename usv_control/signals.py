@@ -1,11 +1,18 @@
 """The values that flow between the parts.
 
 Units are SI and radians. Earth axes are east, north, up; body axes are forward, port, up.
-The small ones are named tuples, so that compiled kernels can take them too.
+The small ones are named tuples, so that compiled kernels can take them too. A `stamp` is when the
+source made the value, in seconds on the receiver's steady clock.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Points: TypeAlias = NDArray[np.float64]
+"""One row of x and y for each point."""
 
 
 class Vector(NamedTuple):
@@ -67,3 +74,91 @@ class Demand:
     """The weather is stronger than the thrusters, so the heading has been given up."""
     note: str = ""
     """Anything else that the operator should know."""
+
+
+@dataclass(frozen=True, slots=True)
+class Odometry:
+    stamp: float
+    pose: Pose
+    velocity: Velocity
+    position_sd: float = 0.0
+    """Zero if unknown, as is `heading_sd`."""
+    heading_sd: float = 0.0
+    frame: str = ""
+    body_frame: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Air:
+    """The velocity of the air past the anemometer, in its own axes."""
+
+    stamp: float
+    velocity: Vector
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    """Degrees on WGS84; NaN when the receiver has no position."""
+
+    stamp: float
+    latitude: float
+    longitude: float
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    stamp: float
+    yaw: float
+
+
+@dataclass(frozen=True, slots=True)
+class StampedWrench:
+    stamp: float
+    wrench: Wrench
+
+
+@dataclass(frozen=True, slots=True)
+class StampedVelocity:
+    stamp: float
+    velocity: Velocity
+
+
+@dataclass(frozen=True, slots=True)
+class Thrusts:
+    """A thrust and an azimuth for each named thruster."""
+
+    stamp: float
+    names: tuple[str, ...]
+    thrust: tuple[float, ...]
+    azimuth: tuple[float, ...]
+    sender: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Goal:
+    """A yaw of NaN leaves the heading open."""
+
+    pose: Pose
+    frame: str = ""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Polyline:
+    points: Points
+    frame: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Joystick:
+    stamp: float
+    axes: tuple[float, ...]
+    buttons: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Battery:
+    """Either is NaN where it is not measured."""
+
+    charge: float
+    """From 0 to 1."""
+    voltage: float

@@ -7,6 +7,7 @@ import sys
 
 import typer
 
+from usv_control.cli import operate, predict, sail
 from usv_control.cli.output import remarks
 from usv_control.errors import InputError, JobError
 
@@ -17,6 +18,12 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+for command in sail.demo, sail.run, sail.sim:
+    app.command()(command)
+for service in operate.REQUESTS:
+    app.command(service)(operate.request_command(service))
+for command in operate.status, predict.predict:
+    app.command()(command)
 
 _EXTRA_OF = {
     "rclpy": "ros",

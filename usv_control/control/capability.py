@@ -1,0 +1,52 @@
+"""What a set of thrusters can do once its azimuths and ramps have had time."""
+
+from typing import NamedTuple
+
+from usv_control.control.allocation import allocate
+from usv_control.signals import Wrench
+from usv_control.vessel.propulsion import Propulsion, idle_drives
+
+_AMPLE_TIME = 30.0
+_SETTLING_STEPS = 4
+
+
+class Capability(NamedTuple):
+    """The most force along each axis with no moment, and the most moment. All are positive."""
+
+    ahead: float
+    astern: float
+    sideways: float
+    turning: float
+    can_follow: bool
+    """Whether it can drive ahead and turn either way at once."""
+
+
+def attainable(propulsion: Propulsion, demand: Wrench) -> Wrench:
+    drives = idle_drives(len(propulsion.thrusters))
+    for _ in range(_SETTLING_STEPS):
+        achieved = allocate(propulsion, drives, demand, _AMPLE_TIME)
+    return achieved
+
+
+def capability(propulsion: Propulsion) -> Capability:
+    ample = sum(thruster.forward for thruster in propulsion.thrusters)
+    moment = ample * propulsion.lever
+    modest = [Wrench(0.1 * ample, 0.0, side * 0.02 * moment) for side in (-1, 1)]
+    return Capability(
+        ahead=max(0.0, attainable(propulsion, Wrench(ample, 0.0, 0.0)).surge),
+        astern=max(0.0, -attainable(propulsion, Wrench(-ample, 0.0, 0.0)).surge),
+        sideways=min(
+            abs(attainable(propulsion, Wrench(0.0, s * ample, 0.0)).sway) for s in (-1, 1)
+        ),
+        turning=min(abs(attainable(propulsion, Wrench(0.0, 0.0, s * moment)).yaw) for s in (-1, 1)),
+        can_follow=ample > 0.0 and all(_nearly_met(propulsion, demand) for demand in modest),
+    )
+
+
+def _nearly_met(propulsion: Propulsion, demand: Wrench) -> bool:
+    achieved = attainable(propulsion, demand)
+    return (
+        achieved.surge > 0.5 * demand.surge
+        and abs(achieved.sway) < 0.3 * achieved.surge
+        and achieved.yaw / demand.yaw > 0.5
+    )

@@ -1,0 +1,113 @@
+"""The loop that both controllers run: listen, and at each tick either steer or show life."""
+
+from abc import ABC, abstractmethod
+
+from usv_control.graph import topics
+from usv_control.graph.bus import Bus, Topic
+from usv_control.graph.senses import air_in_body_axes
+from usv_control.graph.setup import Setup
+from usv_control.safety.freshness import ANEMOMETER_TIMEOUT, NEVER, ORDER_TIMEOUT, is_fresh
+from usv_control.safety.navigation import is_possible
+from usv_control.safety.reports import ControllerReport, Order
+from usv_control.signals import (
+    NO_WRENCH,
+    Air,
+    Demand,
+    Odometry,
+    Situation,
+    StampedWrench,
+    Vector,
+)
+
+_REPORT_PERIOD = 0.05
+_REPORT_PERIOD_WHILE_STEERING = 0.5
+_LATENESS_MEMORY = 1.0
+_LONGEST_GAP = 0.3
+"""After a longer one, what the law remembers of the motion is no longer true."""
+
+
+class ControllerNode(ABC):
+    def __init__(
+        self,
+        bus: Bus,
+        setup: Setup,
+        name: str,
+        period: float,
+        wrench: Topic[StampedWrench],
+        report: Topic[ControllerReport],
+    ) -> None:
+        self._bus, self._vessel, self._name, self._period = bus, setup.vessel, name, period
+        self._order = Order(NEVER)
+        self._odometry: Odometry | None = None
+        self._air = Air(NEVER, Vector(0.0, 0.0))
+        self._achieved = NO_WRENCH
+        self._demand: Demand | None = None
+        self._ticked = self._late_at = self._reported_at = NEVER
+        self._reported: tuple[object, ...] = ()
+        self.notice = ""
+
+        self._publish_wrench = bus.publisher(wrench)
+        self._publish_report = bus.publisher(report)
+        bus.subscribe(topics.ORDER, self._on_order)
+        bus.subscribe(topics.ODOM, self._on_odometry)
+        bus.subscribe(topics.ANEMOMETER, self._on_air)
+        bus.subscribe(topics.ACHIEVED, self._on_achieved)
+        bus.every(period, self._tick)
+        bus.every(_REPORT_PERIOD, self._report)
+
+    @abstractmethod
+    def steer(self, dt: float, order: Order, seen: Situation, engaging: bool) -> Demand | None:
+        """None if the order cannot be carried out yet."""
+
+    def _on_order(self, order: Order) -> None:
+        if order.steering != self._name:
+            self._demand = None
+        self._order = order
+
+    def _on_odometry(self, odometry: Odometry) -> None:
+        last = self._odometry
+        out_of_order = last is not None and odometry.stamp < last.stamp <= self._bus.now()
+        if is_possible(odometry) and not out_of_order:
+            self._odometry = odometry
+
+    def _on_air(self, air: Air) -> None:
+        self._air = air_in_body_axes(self._vessel, air) or self._air
+
+    def _on_achieved(self, achieved: StampedWrench) -> None:
+        self._achieved = achieved.wrench
+
+    def _tick(self) -> None:
+        now, order, odometry = self._bus.now(), self._order, self._odometry
+        dt, first, self._ticked = now - self._ticked, self._ticked == NEVER, now
+        if dt >= 2 * self._period and not first:
+            self._late_at = now
+        called = order.steering == self._name and is_fresh(order.stamp, now, ORDER_TIMEOUT)
+        if not called or odometry is None:
+            self._demand = None
+            return
+        seen = Situation(
+            odometry.pose,
+            odometry.velocity,
+            self._air.velocity if is_fresh(self._air.stamp, now, ANEMOMETER_TIMEOUT) else None,
+            self._achieved,
+            frozenset(order.failed_thrusters),
+        )
+        last = self._demand
+        engaging = last is None or dt > _LONGEST_GAP
+        demand = self._demand = self.steer(self._period if engaging else dt, order, seen, engaging)
+        if demand:
+            self._publish_wrench(StampedWrench(now, demand.wrench))
+            if last is None or demand.law != last.law:
+                self._report()
+
+    def _report(self) -> None:
+        now, demand = self._bus.now(), self._demand
+        late = now - self._late_at < _LATENESS_MEMORY
+        if demand is None:
+            self._publish_report(ControllerReport(now, note=self.notice, late=late))
+            self._reported = ()
+            return
+        news = (demand.law, demand.fallback, demand.overpowered, demand.note or self.notice, late)
+        if news != self._reported or now - self._reported_at >= _REPORT_PERIOD_WHILE_STEERING:
+            self._reported, self._reported_at = news, now
+            self._publish_report(ControllerReport(now, *news))

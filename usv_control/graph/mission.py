@@ -1,0 +1,144 @@
+"""The `mission` node: offers the monitor one step at a time, and watches how it goes."""
+
+import math
+from dataclasses import replace
+
+from usv_control.graph import topics
+from usv_control.graph.bus import Bus
+from usv_control.graph.setup import Setup
+from usv_control.guidance.missions.mission import Follow, Hold, Mission
+from usv_control.safety.freshness import NEVER
+from usv_control.safety.reports import (
+    MISSION,
+    MissionReport,
+    Mode,
+    Offer,
+    ReferenceStatus,
+    Standing,
+    Status,
+)
+from usv_control.signals import Pose
+
+_REPORT_PERIOD = 0.1
+_RESEND_PERIOD = 1.0
+_ALREADY_THERE = 2.0
+_IGNORED_ITEMS_LISTED = 10
+
+
+class MissionNode:
+    """It starts by itself only at the first arming. After any interruption it waits for `resume`."""
+
+    def __init__(self, bus: Bus, setup: Setup) -> None:
+        self._bus, self._max_transit = bus, setup.parameters.max_transit
+        self._steps = setup.mission.steps if setup.mission else ()
+        self._remarks = _remarks(setup.mission, setup.vessel.max_speed) if setup.mission else []
+        self._step, self._held = 0, 0.0
+        self._offer: Offer | None = None
+        self._ticket = 0
+        self._offered_at = NEVER
+        self._accepted = self._interrupted = self._replaced = False
+        self._failure = ""
+        self._last: Status | None = None
+
+        self._publish_offer = bus.publisher(topics.OFFER)
+        self._publish_report = bus.publisher(topics.MISSION_REPORT)
+        if self._steps:
+            bus.subscribe(topics.STATUS, self._on_status)
+            bus.every(_REPORT_PERIOD, self._report)
+
+    def _report(self) -> None:
+        if self._last:
+            step, steps = self._step, len(self._steps)
+            report = MissionReport(self._bus.now(), step, steps, step == steps, self._failure)
+            self._publish_report(report)
+
+    def _on_status(self, status: Status) -> None:
+        last, self._last = self._last, status
+        if last is None:
+            self._join(status)
+        elif status.armings != last.armings or status.mode in (Mode.DISARMED, Mode.STOPPED):
+            self._note_disarming()
+        if self._step == len(self._steps) or self._failure or status.pose is None:
+            return
+        reference = status.reference
+        if reference and reference.ticket == self._ticket > 0:
+            self._watch(reference, min(status.stamp - last.stamp, 1.0) if last else 0.0)
+        elif status.refused and status.refused.ticket == self._ticket > 0:
+            self._fail(f"step {self._step + 1} was refused: {status.refused.reason}")
+        elif self._accepted:
+            self._replaced = True
+            self._fail("another path or goal has replaced it")
+        if status.mode in (Mode.HOLD, Mode.FOLLOW) and not (self._accepted or self._failure):
+            self._make_offer(status.pose)
+
+    def _join(self, status: Status) -> None:
+        """A restarted node takes up the step that the monitor still holds."""
+        for remark in self._remarks:
+            self._bus.log(remark)
+        self._interrupted = status.armings > 0
+        reference = status.reference
+        if reference and reference.source == MISSION and reference.step < len(self._steps):
+            self._step, self._ticket = reference.step, reference.ticket
+        self._accepted = reference is not None
+
+    def _note_disarming(self) -> None:
+        """The monitor drops its reference at the next arming, so it must be offered again."""
+        self._interrupted = self._interrupted or self._ticket > 0
+        self._ticket, self._accepted = 0, False
+        if not self._replaced:
+            self._failure = ""
+
+    def _watch(self, reference: ReferenceStatus, dt: float) -> None:
+        self._accepted, self._interrupted = True, False
+        if self._offer and reference.distance > 0.0:
+            self._offer = replace(self._offer, start_distance=reference.distance)
+        if reference.standing is not Standing.REACHED:
+            return
+        step = self._steps[self._step]
+        self._held += dt
+        if not isinstance(step, Hold) or self._held >= step.seconds:
+            self._step, self._held = self._step + 1, 0.0
+            self._offer, self._ticket, self._accepted = None, 0, False
+            if self._step == len(self._steps):
+                self._bus.log("the mission is complete")
+
+    def _make_offer(self, boat: Pose) -> None:
+        now = self._bus.now()
+        if self._step == len(self._steps):
+            return
+        if self._ticket == 0:
+            self._ticket, self._offered_at = round(now * 1000) + 1, NEVER
+            offer = self._offer or self._fresh_offer(boat)
+            self._offer = offer and replace(offer, ticket=self._ticket, wait=self._interrupted)
+        if self._offer and now - self._offered_at >= _RESEND_PERIOD:
+            self._offered_at = now
+            self._publish_offer(self._offer)
+
+    def _fresh_offer(self, boat: Pose) -> Offer | None:
+        step = self._steps[self._step]
+        points = tuple((x, y) for x, y in step.points.tolist())
+        transit = math.dist(boat[:2], points[0])
+        if self._step == 0 and transit > self._max_transit:
+            self._fail(f"it starts {transit:.0f} m away; check the datum, or raise max_transit")
+            return None
+        if isinstance(step, Hold):
+            return Offer(0, self._step, points, yaw=None if math.isnan(step.yaw) else step.yaw)
+        speeds = tuple(None if math.isnan(speed) else speed for speed in step.speeds.tolist())
+        if transit > _ALREADY_THERE:
+            points, speeds = ((boat.x, boat.y), *points), (None, *speeds)
+        return Offer(0, self._step, points, speeds)
+
+    def _fail(self, reason: str) -> None:
+        self._failure = reason
+        self._bus.log(f"the mission has ended: {reason}", warning=True)
+
+
+def _remarks(mission: Mission, max_speed: float) -> list[str]:
+    """Where the boat will not do what the file says."""
+    remarks = [f"ignoring {item}" for item in mission.ignored[:_IGNORED_ITEMS_LISTED]]
+    if (more := len(mission.ignored) - _IGNORED_ITEMS_LISTED) > 0:
+        remarks.append(f"ignoring {more} more items")
+    paths = (step for step in mission.steps if isinstance(step, Follow))
+    if too_fast := [speed for path in paths for speed in path.speeds[path.speeds > max_speed]]:
+        remarks.append(f"{max(too_fast):g} m/s is capped at the vessel's {max_speed:g} m/s")
+    return remarks

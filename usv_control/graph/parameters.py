@@ -1,0 +1,141 @@
+"""Every parameter, declared once: this gives its type, bounds, ROS descriptor and line in the docs."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args, get_origin
+
+from pydantic import BaseModel, Field
+from pydantic.fields import FieldInfo
+
+from usv_control import shipped
+from usv_control.control.following.parameters import FollowerParameters
+from usv_control.control.keeping.parameters import KeeperParameters
+from usv_control.documents import Place as KeyPath
+from usv_control.documents import Section, parse_yaml, read_text, validate, yaml_locator
+from usv_control.errors import InputError
+from usv_control.safety.parameters import ManualParameters, SafetyParameters
+from usv_control.vessel.description import Degrees, Number
+from usv_control.vessel.geodesy import Place
+
+_FRAME = r"^[A-Za-z][\w/]*$"
+_FILE_KEYS = (("vessel",), ("mission",), ("follower", "law"), ("simulator", "vessel"))
+
+
+class Frames(Section):
+    map: str = Field("map", pattern=_FRAME, description="Of poses and references (ENU)")
+    body: str = Field("base_link", pattern=_FRAME, description="Of velocities and wrenches (FLU)")
+
+
+class SimulatorParameters(Section):
+    vessel: str = Field("", description="The true boat, where it differs from `vessel`")
+    seed: int = Field(0, ge=0, lt=2**63, description="Decides the gusts, waves and sensor noise")
+    rate: Annotated[Number, Field(ge=20, le=500)] = Field(50.0, description="Of odometry, Hz")
+    wind: Annotated[Number, Field(ge=0, le=40)] = Field(5.0, description="Mean speed, m/s")
+    wind_from_deg: Degrees = Field(315.0, description="Clockwise from north")
+    gustiness: Annotated[Number, Field(ge=0, le=1)] = Field(
+        0.2, description="Standard deviation of the wind, as a share of its mean"
+    )
+    current: Annotated[Number, Field(ge=0, le=5)] = Field(0.0, description="m/s")
+    current_toward_deg: Degrees = Field(0.0, description="Clockwise from north")
+    wave_acceleration: Annotated[Number, Field(ge=0, le=2)] = Field(
+        0.0, description="RMS wave force for each kilogram of the boat, m/s²"
+    )
+    wave_period: Annotated[Number, Field(ge=1, le=30)] = Field(4.0, description="s")
+    noise: Annotated[Number, Field(ge=0, le=50)] = Field(
+        1.0, description="Scales the sensors' errors: 2 cm, 0.3°, 2 cm/s, 0.2°/s, 0.2 m/s of wind"
+    )
+    position_error_time: Annotated[Number, Field(ge=0, le=3600)] = Field(
+        0.0, description="How long an error in position lasts, s; 0 is white noise"
+    )
+    anemometer: bool = Field(True, description="Whether the boat has one")
+
+
+class Parameters(Section):
+    version: Literal[1] = Field(description="Of the file format")
+    profile: Literal["sim", "topics"] = Field(description="Which nodes run")
+    vessel: str = Field("wamv-h", description="A vessel file, or a shipped name")
+    mission: str = Field("", description="A mission file; it starts when the boat is first armed")
+    max_transit: Annotated[Number, Field(ge=1, le=1e6)] = Field(
+        2000.0, description="A mission that starts further than this from the boat is refused, m"
+    )
+    datum: Place | None = Field(None, description="Where `map` has its origin")
+    namespace: str = Field(
+        "usv", pattern=r"^/?[A-Za-z]\w*(/[A-Za-z]\w*)*$", max_length=60, description="Of the graph"
+    )
+    network: bool = Field(False, description="Let other computers reach the graph")
+    realtime: bool = Field(True, description="Take real-time priority where that is allowed")
+    sim_time: bool = Field(False, description="Follow `/clock`, as `use_sim_time` does")
+    frames: Frames = Frames()
+    follower: FollowerParameters = FollowerParameters()
+    keeper: KeeperParameters = KeeperParameters()
+    safety: SafetyParameters = SafetyParameters()
+    manual: ManualParameters = ManualParameters()
+    simulator: SimulatorParameters = SimulatorParameters()
+
+
+def load_parameters(profile: str, settings: Mapping[str, Any]) -> Parameters:
+    """A shipped profile or a parameter file, with `settings` by dotted name laid over it."""
+    path = shipped.named_or_path(profile, shipped.PROFILES)
+    if not path.exists():
+        known = ", ".join(shipped.names(shipped.PROFILES))
+        raise InputError(f"{profile}: no such parameter file; the shipped profiles are {known}")
+    text = read_text(path)
+    data = parse_yaml(text, path)
+    in_file = yaml_locator(path, text)
+    if isinstance(data, dict):
+        _resolve_files(data, path.parent)
+        _overlay(data, settings)
+
+    def locate(place: KeyPath) -> str:
+        dotted = ".".join(map(str, place))
+        was_set = any(f"{name}.".startswith(f"{dotted}.") for name in settings)
+        return "the command line" if was_set else in_file(place)
+
+    return validate(Parameters, data, locate)
+
+
+def with_settings(parameters: Parameters, settings: Mapping[str, Any]) -> Parameters:
+    data = parameters.model_dump()
+    _overlay(data, settings)
+    return validate(Parameters, data, lambda _: "ROS parameter")
+
+
+def declarations(section: BaseModel, prefix: str = "") -> Iterator[tuple[str, Any, FieldInfo]]:
+    """Each parameter's dotted name, value and declaration."""
+    for name, field in type(section).model_fields.items():
+        value = getattr(section, name)
+        if isinstance(value, BaseModel):
+            yield from declarations(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value, field
+
+
+def bounds(field: FieldInfo) -> str:
+    """The values that a parameter may take, in words."""
+    if get_origin(field.annotation) is Literal:
+        return ", ".join(map(str, get_args(field.annotation)))
+    low, high = (
+        next((getattr(rule, name) for rule in field.metadata if hasattr(rule, name)), None)
+        for name in ("ge", "le")
+    )
+    return "" if low is None or high is None else f"{low:g} to {high:g}"
+
+
+def _overlay(data: dict[str, Any], settings: Mapping[str, Any]) -> None:
+    for dotted, value in settings.items():
+        *groups, name = dotted.split(".")
+        section = data
+        for group in groups:
+            if not isinstance(section.get(group), dict):
+                section[group] = {}
+            section = section[group]
+        section[name] = value
+
+
+def _resolve_files(data: dict[str, Any], folder: Path) -> None:
+    """A file named in a parameter file is found beside it. A bare word is a shipped name."""
+    for *groups, name in _FILE_KEYS:
+        section = data.get(groups[0]) if groups else data
+        value = section.get(name) if isinstance(section, dict) else None
+        if isinstance(section, dict) and isinstance(value, str) and Path(value).suffix:
+            section[name] = str(folder / Path(value).expanduser())

@@ -1,0 +1,179 @@
+"""The `safety_monitor` node: the monitor, stepped by each wrench and by a timer."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+from usv_control.graph import topics
+from usv_control.graph.announcer import Announcer
+from usv_control.graph.bus import Bus
+from usv_control.graph.senses import air_in_body_axes
+from usv_control.graph.setup import Setup
+from usv_control.graph.table import SERVICES
+from usv_control.guidance.fence import Fence
+from usv_control.safety.evidence import ControllerWatch, Evidence, Switch
+from usv_control.safety.freshness import NEVER
+from usv_control.safety.manual import ManualControl
+from usv_control.safety.monitor import Monitor
+from usv_control.safety.navigation import Navigation
+from usv_control.safety.pilot import Pilot
+from usv_control.safety.reports import (
+    MONITOR,
+    ControllerReport,
+    Reply,
+    Route,
+    ThrustersReport,
+)
+from usv_control.safety.vetting import Verdict, Vetting
+from usv_control.signals import Air, Fix, Heading, Pose, StampedWrench, Thrusts
+
+_PERIOD = 0.02
+_STATUS_PERIOD = 0.1
+_WAIT_FOR_AZIMUTHS = 2.0
+
+
+class SafetyMonitorNode:
+    def __init__(self, bus: Bus, setup: Setup) -> None:
+        parameters, vessel, mission = setup.parameters, setup.vessel, setup.mission
+        limits, frames = parameters.safety, parameters.frames
+        zones = mission.zones if mission else ()
+        navigation = Navigation(limits, frames.map, frames.body)
+        evidence = self._evidence = Evidence(limits, navigation, has_mission=mission is not None)
+        manual = ManualControl(vessel, parameters.manual)
+        vetting = Vetting(zones, frames.map, limits.fence_margin, vessel.length, self._whereabouts)
+        pilot = Pilot(vessel, vetting.fence, limits.fence_margin)
+        self.monitor = Monitor(vessel, evidence, manual, pilot, parameters.keeper, bus.now())
+
+        self._bus, self._vessel = bus, vessel
+        self._sender = f"{MONITOR}@{bus.now():.3f}"
+        self._silent_until = bus.now() + _WAIT_FOR_AZIMUTHS
+        self._keeper_stepped = NEVER
+        self._order = self.monitor.order
+        self._route: Route | None = None
+        self._announcer = Announcer(bus)
+
+        self._publish_command = bus.publisher(topics.COMMAND)
+        self._publish_achieved = bus.publisher(topics.ACHIEVED)
+        self._publish_order = bus.publisher(topics.ORDER)
+        self._publish_route = bus.publisher(topics.ROUTE)
+
+        bus.subscribe(topics.ODOM, lambda odometry: navigation.receive(odometry, bus.now()))
+        bus.subscribe(topics.ANEMOMETER, self._on_air)
+        bus.subscribe(topics.FIX, self._on_fix)
+        bus.subscribe(topics.HEADING, self._on_heading)
+        bus.subscribe(topics.BATTERY, lambda battery: evidence.battery(battery, bus.now()))
+
+        bus.digest(topics.PATH, vetting.path, self._on_verdict)
+        bus.digest(topics.GOAL_POSE, vetting.goal, self._on_verdict)
+        bus.digest(topics.OFFER, vetting.offer, self._on_verdict)
+        bus.digest(topics.FENCE, vetting.outline, self._on_fence)
+        bus.subscribe(topics.SPEED, pilot.set_speed)
+
+        bus.subscribe(topics.JOY, manual.joystick)
+        bus.subscribe(topics.CMD_VEL, manual.twist)
+        bus.subscribe(topics.ESTOP, partial(self._on_switch, evidence.estop))
+        bus.subscribe(topics.EXTERNAL_CONTROL, partial(self._on_switch, evidence.external_control))
+        bus.subscribe(topics.HEARTBEAT, self._on_heartbeat)
+
+        bus.subscribe(topics.FOLLOWER_WRENCH, self._on_follower_wrench)
+        bus.subscribe(topics.KEEPER_WRENCH, self._on_keeper_wrench)
+        bus.subscribe(topics.FOLLOWER_REPORT, partial(self._on_report, evidence.follower))
+        bus.subscribe(topics.KEEPER_REPORT, partial(self._on_report, evidence.keeper))
+        bus.subscribe(topics.THRUSTERS_REPORT, self._on_thrusters)
+        bus.subscribe(topics.MISSION_REPORT, lambda report: evidence.mission_alive(report.stamp))
+
+        for service in SERVICES:
+            bus.serve(service, partial(self._on_request, getattr(self.monitor, service)))
+        bus.every(_PERIOD, self._tick)
+        bus.every(_STATUS_PERIOD, self._announce)
+        bus.on_exit(partial(self._on_request, self.monitor.disarm))
+
+    def _whereabouts(self) -> Pose | None:
+        odometry = self._evidence.navigation.odometry
+        return odometry.pose if odometry else None
+
+    def _on_air(self, air: Air) -> None:
+        self._evidence.air = air_in_body_axes(self._vessel, air) or self._evidence.air
+
+    def _on_fix(self, fix: Fix) -> None:
+        if math.isfinite(fix.latitude + fix.longitude):
+            self._evidence.fix.beat(fix.stamp, self._bus.now())
+
+    def _on_heading(self, heading: Heading) -> None:
+        if math.isfinite(heading.yaw):
+            self._evidence.heading.beat(heading.stamp, self._bus.now())
+
+    def _on_heartbeat(self, _: None) -> None:
+        self._evidence.heartbeat_heard = self._bus.now()
+
+    def _on_switch(self, switch: Switch, on: bool) -> None:
+        changed = on != switch.on
+        switch.set(on, self._bus.now())
+        if changed:
+            self._step()
+
+    def _on_verdict(self, verdict: Verdict) -> None:
+        self.monitor.refer(verdict, self._bus.now())
+        self._step()
+        self._announce()
+
+    def _on_fence(self, fence: Fence | str | None) -> None:
+        self.monitor.pilot.set_fence(fence)
+        self._step()
+
+    def _on_follower_wrench(self, asked: StampedWrench) -> None:
+        follower = self._evidence.follower
+        if follower.ask(asked, self._bus.now()) and follower.has_answered:
+            self.monitor.pilot.look_again()
+            self._step()
+
+    def _on_keeper_wrench(self, asked: StampedWrench) -> None:
+        keeper, now = self._evidence.keeper, self._bus.now()
+        if keeper.ask(asked, now) and keeper.has_answered:
+            self._keeper_stepped = now
+            self._step()
+
+    def _on_report(self, watch: ControllerWatch, report: ControllerReport) -> None:
+        watch.report = report
+
+    def _on_thrusters(self, report: ThrustersReport) -> None:
+        if self._evidence.thrusters.stamp == NEVER:
+            # After a restart, carry on from the azimuths that the last monitor left.
+            self._silent_until = NEVER
+            if len(report.azimuth) == len(self._vessel.thrusters):
+                self.monitor.helm.drives.azimuth[:] = report.azimuth
+        was_obeying, self._evidence.thrusters = self._evidence.thrusters.obeying, report
+        if was_obeying and not report.obeying:
+            self._step()
+
+    def _on_request(self, request: Callable[[float], Reply]) -> Reply:
+        reply = request(self._bus.now())
+        self._step()
+        return reply
+
+    def _tick(self) -> None:
+        """The keeper's wrenches pace the monitor while they come; otherwise this does."""
+        if self._bus.now() - self._keeper_stepped > 1.5 * _PERIOD:
+            self._step()
+
+    def _step(self) -> None:
+        monitor, now = self.monitor, self._bus.now()
+        monitor.step(now)
+        if now >= self._silent_until:
+            drives, names = monitor.helm.drives, self._vessel.thruster_names
+            self._publish_command(
+                Thrusts(now, names, tuple(drives.thrust), tuple(drives.azimuth), self._sender)
+            )
+        self._publish_achieved(StampedWrench(now, monitor.helm.achieved))
+        if (route := monitor.pilot.route) and route is not self._route:
+            self._route = route
+            self._publish_route(route)
+        if monitor.order != self._order:
+            self._order = monitor.order
+            self._publish_order(monitor.order)
+        if self._announcer.has_news(monitor.machine):
+            self._announce()
+
+    def _announce(self) -> None:
+        self._publish_order(self.monitor.order)
+        self._announcer.announce(self.monitor.status(self._bus.now()))

@@ -1,0 +1,148 @@
+"""Runs the nodes in one process, on simulated time, the same way every time."""
+
+import heapq
+from collections import defaultdict, deque
+from collections.abc import Callable
+from itertools import count
+from typing import Any
+
+from usv_control.graph.bus import Delivery, Result, Topic
+from usv_control.graph.parameters import Parameters
+from usv_control.messages.cdr import Signal
+from usv_control.safety.reports import Reply
+
+Callback = Callable[[Any], None]
+
+
+class Scheduler:
+    """Messages take no time, and arrive in the order in which they were sent."""
+
+    def __init__(self, log: Callable[[str, str], None] = lambda node, text: None) -> None:
+        self.now = 0.0
+        self.log = log
+        self.subscribers: dict[Topic[Any], list[tuple[Process, Callback]]] = defaultdict(list)
+        self.latched: dict[Topic[Any], Any] = {}
+        self.services: dict[str, tuple[Process, Callable[[], Reply]]] = {}
+        self.mail: deque[tuple[Process, Callback, Any]] = deque()
+        self._timers: list[tuple[float, int, int, float, float, Process, Callable[[], None]]] = []
+        self._ranks = count()
+
+    def add_timer(self, process: "Process", period: float, callback: Callable[[], None]) -> None:
+        timer = (round(self.now + period, 9), next(self._ranks), 1, self.now, period)
+        heapq.heappush(self._timers, (*timer, process, callback))
+
+    def run_until(self, end: float) -> None:
+        timers = self._timers
+        self.deliver()
+        while timers and timers[0][0] <= end:
+            self.now, rank, ticks, start, period, process, callback = timers[0]
+            if not process.alive:
+                heapq.heappop(timers)
+                continue
+            # Counted from the start and rounded, so that timers due together stay in one order.
+            due = round(start + (ticks + 1) * period, 9)
+            heapq.heapreplace(timers, (due, rank, ticks + 1, start, period, process, callback))
+            if process.running:
+                callback()
+                self.deliver()
+        self.now = end
+
+    def deliver(self) -> None:
+        mail = self.mail
+        while mail:
+            process, callback, message = mail.popleft()
+            if process.running:
+                callback(message)
+            elif process.alive:
+                process.backlog[callback] = message
+
+
+class Process:
+    """One node's bus. It can be ended, killed and frozen, as a real process can."""
+
+    def __init__(self, scheduler: Scheduler, name: str) -> None:
+        self._scheduler, self.name = scheduler, name
+        self.alive = self.running = True
+        self.backlog: dict[Callback, Any] = {}
+        self._exits: list[Callable[[], object]] = []
+        self._published: list[Topic[Any]] = []
+
+    def now(self) -> float:
+        return self._scheduler.now
+
+    def publisher(self, topic: Topic[Signal]) -> Callable[[Signal], None]:
+        scheduler = self._scheduler
+        subscribers, post = scheduler.subscribers[topic], scheduler.mail.append
+        latches = topic.delivery is Delivery.LATCHED
+        self._published.append(topic)
+
+        def publish(signal: Signal) -> None:
+            if latches:
+                scheduler.latched[topic] = signal
+            for process, callback in subscribers:
+                post((process, callback, signal))
+
+        return publish
+
+    def subscribe(self, topic: Topic[Signal], callback: Callable[[Signal], None]) -> None:
+        self._scheduler.subscribers[topic].append((self, callback))
+        if topic in self._scheduler.latched:
+            self._scheduler.mail.append((self, callback, self._scheduler.latched[topic]))
+
+    def digest(
+        self,
+        topic: Topic[Signal],
+        work: Callable[[Signal], Result],
+        callback: Callable[[Result], None],
+    ) -> None:
+        self.subscribe(topic, lambda signal: callback(work(signal)))
+
+    def every(self, period: float, callback: Callable[[], None]) -> None:
+        self._scheduler.add_timer(self, period, callback)
+
+    def serve(self, service: str, handler: Callable[[], Reply]) -> None:
+        self._scheduler.services[service] = (self, handler)
+
+    def client(self, service: str) -> Callable[[Callable[[Reply], None]], bool]:
+        scheduler = self._scheduler
+
+        def request(on_reply: Callable[[Reply], None]) -> bool:
+            if service not in scheduler.services or not scheduler.services[service][0].alive:
+                return False
+            server, handler = scheduler.services[service]
+            post = scheduler.mail.append
+            post((server, lambda _: post((self, on_reply, handler())), None))
+            return True
+
+        return request
+
+    def on_retune(self, group: str, callback: Callable[[Parameters], None]) -> None:
+        """Nothing sets parameters in a simulation that runs to its end."""
+
+    def on_exit(self, callback: Callable[[], object]) -> None:
+        self._exits.append(callback)
+
+    def log(self, text: str, warning: bool = False) -> None:
+        self._scheduler.log(self.name, text)
+
+    def terminate(self) -> None:
+        if self.running:
+            for callback in self._exits:
+                callback()
+        self.kill()
+
+    def kill(self) -> None:
+        self.alive = self.running = False
+        for topic in self._published:
+            self._scheduler.latched.pop(topic, None)
+        for subscribers in self._scheduler.subscribers.values():
+            subscribers[:] = [entry for entry in subscribers if entry[0] is not self]
+
+    def freeze(self) -> None:
+        self.running = False
+
+    def thaw(self) -> None:
+        """What waited meanwhile comes first, and backward: ROS promises no order."""
+        self.running = self.alive
+        while self.backlog:
+            self._scheduler.mail.append((self, *self.backlog.popitem()))

@@ -1,0 +1,42 @@
+"""Which nodes there are, and which of them each profile runs.
+
+Launch files import this under ROS's own Python, so it needs the standard library alone.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+SERVICES = ("arm", "disarm", "hold", "resume", "stop", "reset")
+
+
+@dataclass(frozen=True)
+class NodeEntry:
+    name: str
+    class_name: str
+    priority: int = 0
+    """Under SCHED_FIFO. Nearer the thrusters is higher; 0 is an ordinary process."""
+
+    def load(self) -> Callable[..., Any]:
+        """Import only now, so that each process holds just its own node's libraries."""
+        module = import_module(f"{__package__}.{self.name}")
+        return getattr(module, self.class_name)  # type: ignore[no-any-return]
+
+
+# In the order in which they are ended: the monitor's last command is zero, and the rest pass it on.
+NODES = {
+    entry.name: entry
+    for entry in (
+        NodeEntry("safety_monitor", "SafetyMonitorNode", priority=42),
+        NodeEntry("thrusters", "ThrustersNode", priority=43),
+        NodeEntry("station_keeper", "StationKeeperNode", priority=41),
+        NodeEntry("path_follower", "PathFollowerNode", priority=40),
+        NodeEntry("mission", "MissionNode", priority=30),
+        NodeEntry("simulator", "SimulatorNode", priority=44),
+        NodeEntry("auto_arm", "AutoArmNode"),
+    )
+}
+
+_CORE = ("safety_monitor", "thrusters", "station_keeper", "path_follower", "mission")
+PROFILES = {"sim": (*_CORE, "simulator"), "topics": _CORE}

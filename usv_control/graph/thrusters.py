@@ -1,0 +1,88 @@
+"""The `thrusters` node: the gate, run on each command and by a watchdog."""
+
+import math
+from dataclasses import replace
+
+from usv_control.graph import topics
+from usv_control.graph.bus import Bus
+from usv_control.graph.setup import Setup
+from usv_control.safety.freshness import COMMAND_TIMEOUT, FEEDBACK_TIMEOUT, NEVER, is_fresh
+from usv_control.safety.gate import Gate
+from usv_control.safety.reports import ThrustersReport
+from usv_control.signals import Thrusts
+
+_SENDER = "thrusters"
+_WATCHDOG_PERIOD = 0.02
+_REPORT_PERIOD = 0.05
+
+
+class ThrustersNode:
+    def __init__(self, bus: Bus, setup: Setup) -> None:
+        self._bus, self._names = bus, setup.vessel.thruster_names
+        self._gate = Gate(setup.vessel, bus.now())
+        self._commanded = self._reported_at = NEVER
+        self._healthy_at: dict[str, float] = {}
+        self._failed: tuple[str, ...] = ()
+        self._reported: tuple[object, ...] = ()
+
+        self._publish_state = bus.publisher(topics.THRUSTER_STATE)
+        self._publish_command = bus.publisher(topics.COMMAND)
+        self._publish_report = bus.publisher(topics.THRUSTERS_REPORT)
+        bus.subscribe(topics.COMMAND, self._on_command)
+        bus.subscribe(topics.THRUSTER_FEEDBACK, self._on_feedback)
+        bus.every(_WATCHDOG_PERIOD, self._watch)
+        bus.on_exit(self._shut_down)
+
+    def _on_command(self, command: Thrusts) -> None:
+        if command.sender == _SENDER and not any(command.thrust):
+            return
+        now = self._bus.now()
+        self._gate.admit(command, now)
+        if is_fresh(command.stamp, now, COMMAND_TIMEOUT):
+            self._commanded = command.stamp
+        self._send(now)
+        self._report(now)
+
+    def _on_feedback(self, feedback: Thrusts) -> None:
+        """A thruster that has once been reported must keep being reported, with a finite thrust."""
+        now = self._bus.now()
+        for name, thrust in zip(feedback.names, feedback.thrust, strict=False):
+            if name in self._names:
+                self._healthy_at[name] = now if math.isfinite(thrust) else NEVER
+
+    def _watch(self) -> None:
+        now = self._bus.now()
+        self._gate.expire(now)
+        self._failed = tuple(
+            name for name, heard in self._healthy_at.items() if now - heard > FEEDBACK_TIMEOUT
+        )
+        if not is_fresh(self._commanded, now, COMMAND_TIMEOUT):
+            self._send_for_the_monitor(now)
+        self._report(now)
+
+    def _shut_down(self) -> None:
+        now = self._bus.now()
+        self._gate.shut(now)
+        self._send_for_the_monitor(now)
+
+    def _send(self, now: float) -> Thrusts | None:
+        """Nothing goes out until the azimuths are known, so that a restart does not swing them."""
+        if not self._gate.knows_azimuths:
+            return None
+        drives = self._gate.drives
+        state = Thrusts(now, self._names, tuple(drives.thrust), tuple(drives.azimuth))
+        self._publish_state(state)
+        return state
+
+    def _send_for_the_monitor(self, now: float) -> None:
+        """A driver that listens to the commands themselves gets its zero too."""
+        if state := self._send(now):
+            self._publish_command(replace(state, sender=_SENDER))
+
+    def _report(self, now: float) -> None:
+        gate = self._gate
+        news = (gate.obeying, gate.has_intruder(now), self._failed)
+        if news != self._reported or now - self._reported_at >= _REPORT_PERIOD:
+            self._reported, self._reported_at = news, now
+            azimuth = tuple(gate.drives.azimuth) if gate.knows_azimuths else ()
+            self._publish_report(ThrustersReport(now, *news, azimuth))

@@ -1,0 +1,1 @@
+"""Missions, and the file formats that they come in."""

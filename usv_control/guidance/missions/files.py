@@ -1,0 +1,68 @@
+"""Any mission file in, a checked mission out."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from usv_control import shipped
+from usv_control.errors import InputError, naming
+from usv_control.guidance.fence import Fence
+from usv_control.guidance.limits import (
+    MAX_MISSION_STEPS,
+    MAX_PATH_LENGTH,
+    MAX_PATH_POINTS,
+    MAX_RANGE,
+)
+from usv_control.guidance.missions.mission import Mission
+from usv_control.guidance.missions.native import read_native
+from usv_control.guidance.missions.plan import read_plan
+
+_NATIVE = (".yaml", ".yml")
+_OTHER_READERS: dict[str, Callable[[Path], Mission]] = {".plan": read_plan}
+
+
+def load_mission(name_or_path: str | Path) -> Mission:
+    path = shipped.named_or_path(name_or_path, shipped.MISSIONS)
+    return read_native(path, _read_other) if path.suffix.lower() in _NATIVE else _read_other(path)
+
+
+def _read_other(path: Path) -> Mission:
+    suffix = path.suffix.lower()
+    if suffix in _NATIVE:
+        raise InputError(f"{path}: one YAML mission cannot include another")
+    if suffix not in _OTHER_READERS:
+        known = ", ".join((*_NATIVE, *_OTHER_READERS))
+        raise InputError(f"{path}: the name of a mission file ends in one of {known}")
+    return _OTHER_READERS[suffix](path)
+
+
+def check_mission(mission: Mission, fence_margin: float) -> None:
+    """Refuse now what the monitor would refuse half way through."""
+    route = mission.route
+    if len(mission.steps) > MAX_MISSION_STEPS:
+        raise InputError(f"it has {len(mission.steps)} steps; the limit is {MAX_MISSION_STEPS}")
+    if len(route) > MAX_PATH_POINTS:
+        raise InputError(f"it has {len(route)} points; the limit is {MAX_PATH_POINTS}")
+    if (reach := np.abs(route).max()) > MAX_RANGE:
+        raise InputError(
+            f"a point lies {reach / 1000:.0f} km from the map's origin, and the limit is"
+            f" {MAX_RANGE / 1000:g} km; check the origin, the datum, and the order of latitude"
+            " and longitude"
+        )
+    if mission.length > MAX_PATH_LENGTH:
+        raise InputError(f"it is longer than the limit of {MAX_PATH_LENGTH / 1000:g} km")
+    if not mission.zones:
+        return
+    with naming("fence"):
+        fence = Fence(mission.zones)
+    # The way from home is left out: a planned home is often on the shore.
+    track = route[1:]
+    if not fence.stays_clear(track, fence_margin):
+        legs = (track[max(0, k - 1) : k + 1] for k in range(len(track)))
+        number = next(
+            k for k, leg in enumerate(legs, 1) if not fence.stays_clear(leg, fence_margin)
+        )
+        raise InputError(
+            f"the way to point {number} leaves the fence, or comes within {fence_margin:g} m of it"
+        )

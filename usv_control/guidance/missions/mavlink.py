@@ -1,0 +1,109 @@
+"""What a list of MAVLink mission items means for a boat."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from usv_control.errors import InputError
+from usv_control.guidance.fence import Zone
+from usv_control.guidance.limits import MAX_PATH_POINTS
+from usv_control.guidance.missions.mission import Follow, Hold, Mission, Step, joined
+from usv_control.vessel.geodesy import Place, to_map
+
+WAYPOINT, LOITER_FOREVER, LOITER_TURNS, LOITER_TIME, RETURN, LAND, TAKE_OFF = range(16, 23)
+LOITER_TO_ALTITUDE, SPLINE_WAYPOINT, VTOL_TAKE_OFF, VTOL_LAND = 31, 82, 84, 85
+DELAY, JUMP, CHANGE_SPEED = 93, 177, 178
+
+_GOES_SOMEWHERE = {
+    *(WAYPOINT, SPLINE_WAYPOINT, LAND, VTOL_LAND),
+    *(LOITER_FOREVER, LOITER_TURNS, LOITER_TIME, LOITER_TO_ALTITUDE),
+}
+_WAITS = {WAYPOINT, SPLINE_WAYPOINT, LOITER_TIME, DELAY}
+_GEOGRAPHIC_FRAMES = {0, 3, 5, 6, 10, 11}
+_AIR_AND_GROUND_SPEED = {0, 1}
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    place: str
+    """Where it stands in its file, for messages."""
+    number: int | None
+    """What a jump calls it."""
+    command: int
+    frame: int
+    parameters: tuple[float, ...]
+    """Seven of them, NaN where unset. The fifth and sixth are latitude and longitude."""
+
+
+def mission_of(
+    items: Sequence[Item], home: Place, speed: float, zones: Sequence[Zone] = ()
+) -> Mission:
+    """`zones` are in degrees. `speed` holds until an item changes it; NaN is the vessel's own."""
+    steps: list[Step] = []
+    ignored: dict[str, None] = {}
+    start = here = np.array([[home.latitude, home.longitude]])
+    default_speed, ended = speed, ""
+    for item in _in_running_order(items):
+        first, second = item.parameters[:2]
+        if ended:
+            ignored[f"{item.place}: comes after {ended}"] = None
+        elif item.command in _GOES_SOMEWHERE or item.command in (RETURN, DELAY):
+            there = start if item.command == RETURN else _position(item)
+            if there is not None:
+                here = there
+                steps.append(Follow(here, np.array([speed])))
+            if item.command in _WAITS and first > 0:
+                steps.append(Hold(here, math.nan, first))
+            ended = {LOITER_FOREVER: "an endless loiter", RETURN: "the return"}.get(
+                item.command, ""
+            )
+        elif item.command == CHANGE_SPEED and first in _AIR_AND_GROUND_SPEED:
+            speed = second if second > 0 else default_speed if second == -2 else speed
+        elif item.command in (TAKE_OFF, VTOL_TAKE_OFF):
+            ignored[f"{item.place}: take-off"] = None
+        else:
+            ignored[f"{item.place}: command {item.command}, which a boat has no use for"] = None
+    if not steps:
+        raise InputError("it has no waypoint")
+    in_degrees = Mission(joined(steps), start, home, tuple(zones), tuple(ignored))
+    return in_degrees.moved(lambda degrees: to_map(home, degrees))
+
+
+def _position(item: Item) -> np.ndarray | None:
+    """None where the item means "here", which MAVLink writes as zeros or leaves unset."""
+    latitude, longitude = item.parameters[4:6]
+    if item.command == DELAY or latitude == longitude == 0 or math.isnan(latitude + longitude):
+        if item.command in (WAYPOINT, SPLINE_WAYPOINT) and math.isnan(latitude + longitude):
+            raise InputError(f"{item.place}: the waypoint lacks its latitude or longitude")
+        return None
+    if item.frame not in _GEOGRAPHIC_FRAMES:
+        raise InputError(f"{item.place}: frame {item.frame} is not latitude and longitude")
+    if abs(latitude) > 90 or abs(longitude) > 180:
+        raise InputError(f"{item.place}: {latitude:g}, {longitude:g} is no latitude and longitude")
+    return np.array([[latitude, longitude]])
+
+
+def _in_running_order(items: Sequence[Item]) -> Iterator[Item]:
+    """`items` with their jumps unrolled."""
+    index_of = {item.number: index for index, item in enumerate(items)}
+    jumps_made = [0] * len(items)
+    index = 0
+    for _ in range(4 * MAX_PATH_POINTS):
+        if index == len(items):
+            return
+        item = items[index]
+        index += 1
+        if item.command != JUMP:
+            yield item
+            continue
+        target, repeats = item.parameters[:2]
+        if repeats < 0:
+            raise InputError(f"{item.place}: the jump repeats for ever; give it a count")
+        if target not in index_of:
+            raise InputError(f"{item.place}: the jump goes to item {target:g}, which is not there")
+        if jumps_made[index - 1] < repeats:
+            jumps_made[index - 1] += 1
+            index = index_of[int(target)]
+    raise InputError(f"with its jumps it has over {4 * MAX_PATH_POINTS} items")

@@ -1,0 +1,98 @@
+"""CDR, the bytes in which ROS 2 carries a message.
+
+rclpy can hand over these bytes as they are. Reading just the fields that we use is many times
+cheaper than having it build a Python object for every field, and lets an oversized path be refused
+from its first few bytes.
+"""
+
+import struct
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+Signal = TypeVar("Signal")
+
+_LITTLE_ENDIAN_HEADER = b"\x00\x01\x00\x00"
+_HEADER_SIZE = 4
+_SIZE = {"?": 1, "b": 1, "B": 1, "H": 2, "i": 4, "I": 4, "f": 4, "d": 8}
+
+
+class Reader:
+    """Stamps come out on the steady clock: `epoch` is what the wall clock reads at its zero."""
+
+    __slots__ = ("_at", "_data", "_order", "epoch", "now")
+
+    def __init__(self, data: bytes, now: float, epoch: float) -> None:
+        self._data, self._at, self._order = data, _HEADER_SIZE, "<" if data[1] & 1 else ">"
+        self.now, self.epoch = now, epoch
+
+    def values(self, code: str, count: int = 1) -> tuple[Any, ...]:
+        if count == 0:
+            return ()
+        size = _SIZE[code]
+        start = self._at + (_HEADER_SIZE - self._at) % size
+        self._at = start + size * count
+        return struct.unpack_from(f"{self._order}{count}{code}", self._data, start)
+
+    def length(self) -> int:
+        return int(self.values("I")[0])
+
+    def sequence(self, code: str) -> tuple[Any, ...]:
+        return self.values(code, self.length())
+
+    def string(self) -> str:
+        size = self.length()
+        self._at += size
+        return self._data[self._at - size : self._at - 1].decode(errors="replace")
+
+    def header(self) -> tuple[float, str]:
+        """The stamp and frame. A message that was never stamped counts as made on arrival."""
+        seconds, nanoseconds = self.values("i", 2)
+        stamp = seconds - self.epoch + nanoseconds * 1e-9 if seconds or nanoseconds else self.now
+        return stamp, self.string()
+
+
+class Writer:
+    __slots__ = ("body_frame", "data", "epoch")
+
+    def __init__(self, epoch: float, body_frame: str) -> None:
+        self.data = bytearray(_LITTLE_ENDIAN_HEADER)
+        self.epoch, self.body_frame = epoch, body_frame
+
+    def values(self, code: str, *values: float) -> None:
+        if values:
+            self.data += bytes((_HEADER_SIZE - len(self.data)) % _SIZE[code])
+            self.data += struct.pack(f"<{len(values)}{code}", *values)
+
+    def sequence(self, code: str, values: Sequence[float]) -> None:
+        self.values("I", len(values))
+        self.values(code, *values)
+
+    def string(self, text: str | bytes) -> None:
+        encoded = text.encode() if isinstance(text, str) else text
+        self.values("I", len(encoded) + 1)
+        self.data += encoded + b"\0"
+
+    def header(self, stamp: float, frame: str) -> None:
+        seconds, fraction = divmod(stamp + self.epoch, 1.0)
+        self.values("i", int(seconds), int(fraction * 1e9))
+        self.string(frame)
+
+
+@dataclass(frozen=True)
+class Codec(Generic[Signal]):
+    """How a signal travels as a message of `ros_type`. Inputs that we never send have no `write`."""
+
+    ros_type: str
+    read: Callable[[Reader], Signal] | None = None
+    write: Callable[[Writer, Signal], None] | None = None
+
+    def decode(self, data: bytes, now: float, epoch: float) -> Signal:
+        assert self.read, f"{self.ros_type} is only sent"
+        return self.read(Reader(data, now, epoch))
+
+    def encode(self, signal: Signal, epoch: float, body_frame: str) -> bytes:
+        assert self.write, f"{self.ros_type} is only received"
+        writer = Writer(epoch, body_frame)
+        self.write(writer, signal)
+        return bytes(writer.data)

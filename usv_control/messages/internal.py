@@ -1,0 +1,61 @@
+"""Signals for which ROS has no message. They travel in standard ones, so nothing is generated."""
+
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from usv_control.messages.cdr import Codec, Reader, Signal, Writer
+from usv_control.safety.faults import FAULTS
+from usv_control.safety.reports import MONITOR, Mode, Response, Route, Status
+
+_OK, _WARN, _ERROR = range(3)
+
+
+def as_json(kind: type[Signal]) -> Codec[Signal]:
+    """A dataclass as JSON in a string, with its `stamp`, if it has one, on the wall clock."""
+    adapter = cache(lambda: TypeAdapter(kind))
+
+    def shifted(signal: Any, seconds: float) -> Any:
+        return replace(signal, stamp=signal.stamp + seconds) if hasattr(signal, "stamp") else signal
+
+    def read(reader: Reader) -> Any:
+        return shifted(adapter().validate_json(reader.string()), -reader.epoch)
+
+    def write(writer: Writer, signal: Signal) -> None:
+        writer.string(adapter().dump_json(shifted(signal, writer.epoch)))
+
+    return Codec("std_msgs/String", read, write)
+
+
+def _read_route(reader: Reader) -> Route:
+    reader.values("I", 2)
+    number, *coordinates = reader.sequence("d")
+    return Route(int(number), np.array(coordinates).reshape(-1, 2))
+
+
+def _write_route(writer: Writer, route: Route) -> None:
+    writer.values("I", 0, 0, 1 + route.points.size)  # No dimensions, no offset; then the length.
+    writer.values("d", route.number)
+    writer.data += route.points.astype("<f8").tobytes()
+
+
+def _write_diagnostics(writer: Writer, status: Status) -> None:
+    halted = status.mode in (Mode.STOPPED, Mode.ADRIFT)
+    rows = {"mode": (_ERROR if halted else _OK, f"{status.mode.value}: {status.cause}")}
+    rows |= {fault.name: (_OK, "ok") for fault in FAULTS}
+    for check in status.faults:
+        rows[check.name] = (_ERROR if check.response >= Response.HOLD else _WARN, check.reason)
+    writer.header(status.stamp, "")
+    writer.values("I", len(rows))
+    for name, (level, message) in rows.items():
+        writer.values("B", level)
+        for text in f"{MONITOR}: {name}", message, "usv":
+            writer.string(text)
+        writer.values("I", 0)
+
+
+ROUTE = Codec("std_msgs/Float64MultiArray", _read_route, _write_route)
+DIAGNOSTICS: Codec[Status] = Codec("diagnostic_msgs/DiagnosticArray", write=_write_diagnostics)

@@ -1,0 +1,180 @@
+"""The signals that travel as ROS's standard messages."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from usv_control.guidance.limits import MAX_FENCE_POINTS, MAX_PATH_POINTS
+from usv_control.messages.cdr import Codec, Reader, Writer
+from usv_control.signals import (
+    Air,
+    Battery,
+    Fix,
+    Goal,
+    Heading,
+    Joystick,
+    Odometry,
+    Points,
+    Polyline,
+    Pose,
+    StampedVelocity,
+    StampedWrench,
+    Thrusts,
+    Vector,
+    Velocity,
+    Wrench,
+)
+
+_X_VARIANCE, _Y_VARIANCE, _YAW_VARIANCE = 0, 7, 35
+_NO_COVARIANCE = (0.0,) * 36
+
+
+def _yaw(x: float, y: float, z: float, w: float) -> float:
+    """NaN for the zero quaternion, which is no rotation at all."""
+    sin, cos = 2.0 * (w * z + x * y), w * w + x * x - y * y - z * z
+    return math.atan2(sin, cos) if sin or cos else math.nan
+
+
+def _read_pose(reader: Reader) -> Pose:
+    x, y, _, *quaternion = reader.values("d", 7)
+    return Pose(x, y, _yaw(*quaternion))
+
+
+def _read_twist(reader: Reader) -> Velocity:
+    surge, sway, _, _, _, yaw_rate = reader.values("d", 6)
+    return Velocity(surge, sway, yaw_rate)
+
+
+def _read_odometry(reader: Reader) -> Odometry:
+    (stamp, frame), body_frame = reader.header(), reader.string()
+    pose, covariance = _read_pose(reader), reader.values("d", 36)
+    position_sd = math.sqrt(max(covariance[_X_VARIANCE], covariance[_Y_VARIANCE], 0.0))
+    heading_sd = math.sqrt(max(covariance[_YAW_VARIANCE], 0.0))
+    return Odometry(stamp, pose, _read_twist(reader), position_sd, heading_sd, frame, body_frame)
+
+
+def _write_odometry(writer: Writer, odometry: Odometry) -> None:
+    (x, y, yaw), (surge, sway, yaw_rate) = odometry.pose, odometry.velocity
+    covariance = list(_NO_COVARIANCE)
+    covariance[_X_VARIANCE] = covariance[_Y_VARIANCE] = odometry.position_sd**2
+    covariance[_YAW_VARIANCE] = odometry.heading_sd**2
+    writer.header(odometry.stamp, odometry.frame)
+    writer.string(odometry.body_frame)
+    writer.values("d", x, y, 0.0, 0.0, 0.0, math.sin(yaw / 2), math.cos(yaw / 2), *covariance)
+    writer.values("d", surge, sway, 0.0, 0.0, 0.0, yaw_rate, *_NO_COVARIANCE)
+
+
+def _read_air(reader: Reader) -> Air:
+    return Air(reader.header()[0], Vector(*reader.values("d", 2)))
+
+
+def _write_air(writer: Writer, air: Air) -> None:
+    writer.header(air.stamp, writer.body_frame)
+    writer.values("d", *air.velocity, 0.0)
+
+
+def _read_wrench(reader: Reader) -> StampedWrench:
+    return StampedWrench(reader.header()[0], Wrench(*_read_twist(reader)))
+
+
+def _write_wrench(writer: Writer, stamped: StampedWrench) -> None:
+    surge, sway, yaw = stamped.wrench
+    writer.header(stamped.stamp, writer.body_frame)
+    writer.values("d", surge, sway, 0.0, 0.0, 0.0, yaw)
+
+
+def _read_thrusts(reader: Reader) -> Thrusts:
+    stamp, sender = reader.header()
+    names = tuple(reader.string() for _ in range(reader.length()))
+    position, _, effort = (reader.sequence("d") for _ in range(3))
+    return Thrusts(stamp, names, effort, position, sender)
+
+
+def _write_thrusts(writer: Writer, thrusts: Thrusts) -> None:
+    writer.header(thrusts.stamp, thrusts.sender)
+    writer.values("I", len(thrusts.names))
+    for name in thrusts.names:
+        writer.string(name)
+    for values in thrusts.azimuth, (), thrusts.thrust:
+        writer.sequence("d", values)
+
+
+def _read_goal(reader: Reader) -> Goal:
+    _, frame = reader.header()
+    return Goal(_read_pose(reader), frame)
+
+
+def _read_path(reader: Reader) -> Polyline:
+    _, frame = reader.header()
+    if (count := reader.length()) > MAX_PATH_POINTS:
+        return Polyline(_unread(count), frame)
+    frames, coordinates = {frame}, []
+    for _ in range(count):
+        frames.add(reader.header()[1])
+        coordinates += reader.values("d", 7)[:2]
+    return Polyline(_points(coordinates, 2), " and ".join(sorted(frames - {""})))
+
+
+def _read_polygon(reader: Reader) -> Polyline:
+    _, frame = reader.header()
+    if (count := reader.length()) > MAX_FENCE_POINTS:
+        return Polyline(_unread(count), frame)
+    return Polyline(_points(reader.values("f", 3 * count), 3), frame)
+
+
+def _points(coordinates: Sequence[float], width: int) -> Points:
+    return np.array(coordinates, dtype=np.float64).reshape(-1, width)[:, :2]
+
+
+def _unread(count: int) -> Points:
+    """Stands for more points than will be accepted, at no cost."""
+    return np.broadcast_to(np.nan, (count, 2))
+
+
+def _read_fix(reader: Reader) -> Fix:
+    stamp, _ = reader.header()
+    (status,), _, position = reader.values("b"), reader.values("H"), reader.values("d", 2)
+    return Fix(stamp, *position) if status >= 0 else Fix(stamp, math.nan, math.nan)
+
+
+def _read_heading(reader: Reader) -> Heading:
+    return Heading(reader.header()[0], _yaw(*reader.values("d", 4)))
+
+
+def _read_joystick(reader: Reader) -> Joystick:
+    return Joystick(reader.header()[0], reader.sequence("f"), reader.sequence("i"))
+
+
+def _read_velocity(reader: Reader) -> StampedVelocity:
+    return StampedVelocity(reader.header()[0], _read_twist(reader))
+
+
+def _read_battery(reader: Reader) -> Battery:
+    reader.header()
+    voltage, *_, charge = reader.values("f", 7)
+    return Battery(charge, voltage)
+
+
+def _read_clock(reader: Reader) -> float:
+    seconds, nanoseconds = reader.values("i", 2)
+    return float(seconds + nanoseconds * 1e-9)
+
+
+CLOCK = Codec("rosgraph_msgs/Clock", _read_clock)
+ODOMETRY = Codec("nav_msgs/Odometry", _read_odometry, _write_odometry)
+AIR = Codec("geometry_msgs/Vector3Stamped", _read_air, _write_air)
+WRENCH = Codec("geometry_msgs/WrenchStamped", _read_wrench, _write_wrench)
+THRUSTS = Codec("sensor_msgs/JointState", _read_thrusts, _write_thrusts)
+GOAL = Codec("geometry_msgs/PoseStamped", _read_goal)
+PATH = Codec("nav_msgs/Path", _read_path)
+POLYGON = Codec("geometry_msgs/PolygonStamped", _read_polygon)
+FIX = Codec("sensor_msgs/NavSatFix", _read_fix)
+HEADING = Codec("geometry_msgs/QuaternionStamped", _read_heading)
+JOYSTICK = Codec("sensor_msgs/Joy", _read_joystick)
+VELOCITY = Codec("geometry_msgs/TwistStamped", _read_velocity)
+BATTERY = Codec("sensor_msgs/BatteryState", _read_battery)
+TEXT: Codec[str] = Codec("std_msgs/String", Reader.string, Writer.string)
+FLAG: Codec[bool] = Codec("std_msgs/Bool", lambda reader: bool(reader.values("?")[0]))
+NUMBER: Codec[float] = Codec("std_msgs/Float64", lambda reader: float(reader.values("d")[0]))
+PULSE: Codec[None] = Codec("std_msgs/Empty", lambda _: None)

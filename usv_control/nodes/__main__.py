@@ -1,0 +1,3 @@
+from usv_control.nodes.main import main
+
+main()

@@ -1,0 +1,61 @@
+"""`usv-node NAME [--ros-args ...]`: one node in a process of its own."""
+
+import os
+import signal
+import sys
+import time
+
+from usv_control.errors import InputError, JobError
+from usv_control.graph.table import NODES, NodeEntry
+from usv_control.nodes.briefing import received_briefing
+from usv_control.nodes.isolation import address_for, claim, keep_to_this_computer
+from usv_control.nodes.process import Log, die_with, settle
+
+_LAST_MESSAGE_TIME = 0.05
+
+
+def main() -> None:
+    name = sys.argv[1] if len(sys.argv) > 1 else ""
+    if name not in NODES:
+        sys.exit(f"usage: usv-node {{{','.join(NODES)}}} [--ros-args ...]")
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Before numpy loads: its idle worker threads would spin on the boat's few cores.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    try:
+        _run(NODES[name], sys.argv[2:])
+    except (InputError, JobError) as error:
+        print(f"{name}: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)
+
+
+def _run(entry: NodeEntry, ros_arguments: list[str]) -> None:
+    briefing = received_briefing()
+    if briefing.launcher:
+        die_with(briefing.launcher)
+
+    from usv_control.graph.parameters import load_parameters
+    from usv_control.graph.setup import Setup
+    from usv_control.nodes.ros_bus import RosBus
+    from usv_control.nodes.ros_parameters import expose, with_overrides
+    from usv_control.nodes.session import session
+
+    parameters = load_parameters(briefing.profile, briefing.settings)
+    address = address_for(parameters.profile, parameters.namespace)
+    if not parameters.network:
+        keep_to_this_computer()
+    build, log = entry.load(), Log()
+    with (
+        claim(address, entry.name),
+        session(entry.name, address, ros_arguments, parameters=True) as (node, executor),
+    ):
+        parameters = with_overrides(node, parameters)
+        bus = RosBus(node, executor, parameters, log.write)
+        bus.wait_for_clock()
+        build(bus, Setup(parameters))
+        expose(node, parameters, bus.retuners)
+        settle(entry.priority if parameters.realtime else 0)
+        try:
+            bus.run()
+        finally:
+            time.sleep(_LAST_MESSAGE_TIME)
+            log.close()

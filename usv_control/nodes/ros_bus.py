@@ -1,0 +1,211 @@
+"""The bus on real ROS 2."""
+
+import signal
+import struct
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from std_srvs.srv import Trigger
+
+from usv_control.graph.bus import Delivery, Result, Topic
+from usv_control.graph.parameters import Parameters
+from usv_control.messages.cdr import Signal
+from usv_control.messages.standard import CLOCK
+from usv_control.nodes.clocks import SimulatedClock, SteadyClock
+from usv_control.nodes.digester import Digester
+from usv_control.nodes.session import message_class
+from usv_control.safety.reports import Reply
+
+try:
+    from rclpy.event_handler import SubscriptionEventCallbacks
+except ImportError:  # Humble
+    from rclpy.qos_event import SubscriptionEventCallbacks
+
+_ANY_PUBLISHER = QoSProfile(depth=5, reliability=ReliabilityPolicy.BEST_EFFORT)
+_RELIABLE = QoSProfile(depth=5)
+_LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+_LISTEN_WITH = {
+    Delivery.STREAM: (_ANY_PUBLISHER,),
+    Delivery.EVENT: (_RELIABLE,),
+    Delivery.LATCHED: (_LATCHED,),
+    Delivery.CONDITION: (_ANY_PUBLISHER, _LATCHED),
+}
+
+_LONGEST_WAIT = 0.05
+_LATE = 0.005
+_LONGEST_BACKLOG = 200
+_UNREADABLE = object()
+
+
+@dataclass(slots=True)
+class _Timer:
+    due: float
+    period: float
+    callback: Callable[[], None]
+
+
+class RosBus:
+    """Timers are kept here, not in rclpy, whose timers stop when the wall clock steps back."""
+
+    def __init__(
+        self, node: Node, executor: Any, parameters: Parameters, log: Callable[[str], None]
+    ) -> None:
+        self._node, self._executor, self._write_log = node, executor, log
+        self._body_frame = parameters.frames.body
+        self._timers: list[_Timer] = []
+        self._exits: list[Callable[[], object]] = []
+        self._digester = Digester(executor.wake)
+        self._handled = self._turns = 0
+        self.ending = False
+        self.retuners: dict[str, Callable[[Parameters], None]] = {}
+        for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+            signal.signal(number, lambda *_: self.end())
+
+        self._clock: SteadyClock | SimulatedClock = SteadyClock()
+        if parameters.sim_time:
+            self._clock = clock = SimulatedClock()
+            self.subscribe(Topic("/clock", CLOCK), clock.tick)
+        self.now = self._clock.now
+
+    def publisher(self, topic: Topic[Signal]) -> Callable[[Signal], None]:
+        qos = _LATCHED if topic.delivery is Delivery.LATCHED else _RELIABLE
+        publisher = self._node.create_publisher(
+            message_class(topic.codec.ros_type), topic.name, qos
+        )
+        encode, epoch = topic.codec.encode, self._clock.epoch
+        return lambda signal: publisher.publish(encode(signal, epoch(), self._body_frame))
+
+    def subscribe(self, topic: Topic[Signal], callback: Callable[[Signal], None]) -> None:
+        def receive(data: bytes) -> None:
+            self._handled += 1
+            if (signal := self._decode(topic, data)) is not _UNREADABLE:
+                callback(signal)
+
+        self._listen(topic, receive)
+
+    def digest(
+        self,
+        topic: Topic[Signal],
+        work: Callable[[Signal], Result],
+        callback: Callable[[Result], None],
+    ) -> None:
+        def decode_and_work(data: bytes) -> list[Result]:
+            signal = self._decode(topic, data)
+            return [] if signal is _UNREADABLE else [work(signal)]
+
+        def finish(results: list[Result]) -> None:
+            for result in results:
+                callback(result)
+
+        self._listen(
+            topic, lambda data: self._digester.submit(topic, lambda: decode_and_work(data), finish)
+        )
+
+    def every(self, period: float, callback: Callable[[], None]) -> None:
+        self._timers.append(_Timer(self.now() + period, period, callback))
+
+    def serve(self, service: str, handler: Callable[[], Reply]) -> None:
+        def answer(_: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+            reply = handler()
+            response.success, response.message = reply.success, reply.message
+            return response
+
+        self._node.create_service(Trigger, service, answer)
+
+    def client(self, service: str) -> Callable[[Callable[[Reply], None]], bool]:
+        client = self._node.create_client(Trigger, service)
+
+        def request(on_reply: Callable[[Reply], None]) -> bool:
+            if not client.service_is_ready():
+                return False
+            client.call_async(Trigger.Request()).add_done_callback(
+                lambda done: on_reply(Reply(done.result().success, done.result().message))
+            )
+            return True
+
+        return request
+
+    def on_retune(self, group: str, callback: Callable[[Parameters], None]) -> None:
+        self.retuners[group] = callback
+
+    def on_exit(self, callback: Callable[[], object]) -> None:
+        self._exits.append(callback)
+
+    def log(self, text: str, warning: bool = False) -> None:
+        self._write_log(f"{self._node.get_name()}: {'warning: ' if warning else ''}{text}")
+
+    def end(self) -> None:
+        self.ending = True
+
+    def wait_for_clock(self, meanwhile: Callable[[], None] = lambda: None) -> None:
+        """Under simulated time, nothing can be built before the time is known."""
+        while not (self._clock.running or self.ending):
+            self._executor.spin_once(timeout_sec=_LONGEST_WAIT)
+            meanwhile()
+
+    def run(self, each_turn: Callable[[], None] = lambda: None) -> None:
+        """Until `end` or a signal. Whatever ends it, a bug too, the exit callbacks run."""
+        threading.Thread(target=self._keep_awake, daemon=True).start()
+        try:
+            while not self.ending:
+                self._turn()
+                each_turn()
+        finally:
+            self.ending = True
+            for callback in self._exits:
+                callback()
+
+    def _turn(self) -> None:
+        self._turns += 1
+        wait = min([timer.due for timer in self._timers], default=self.now() + 1.0) - self.now()
+        if wait > 0.0:
+            self._executor.spin_once(timeout_sec=min(wait, _LONGEST_WAIT))
+        elif wait < -_LATE:
+            self._catch_up()
+        self._digester.deliver()
+        now = self.now()
+        for timer in self._timers:
+            if timer.due <= now:
+                timer.due += timer.period * (1 + (now - timer.due) // timer.period)
+                timer.callback()
+
+    def _catch_up(self) -> None:
+        """After a delay, hear what has arrived before a timer judges its senders silent."""
+        for _ in range(_LONGEST_BACKLOG):
+            handled = self._handled
+            self._executor.spin_once(timeout_sec=0.0)
+            if self._handled == handled:
+                return
+
+    def _keep_awake(self) -> None:
+        """The executor may time its waits by the wall clock. This thread never does."""
+        while not self.ending:
+            turns = self._turns
+            time.sleep(_LONGEST_WAIT)
+            if turns == self._turns and not self.ending:
+                self._executor.wake()
+
+    def _listen(self, topic: Topic[Any], receive: Callable[[bytes], None]) -> None:
+        for qos in _LISTEN_WITH[topic.delivery]:
+            # A publisher that does not latch is expected to miss the second way of listening.
+            warn = topic.delivery is not Delivery.CONDITION
+            self._node.create_subscription(
+                message_class(topic.codec.ros_type),
+                topic.name,
+                receive,
+                qos,
+                event_callbacks=SubscriptionEventCallbacks(use_default_callbacks=warn),
+                raw=True,
+            )
+
+    def _decode(self, topic: Topic[Any], data: bytes) -> Any:
+        try:
+            return topic.codec.decode(data, self.now(), self._clock.epoch())
+        except (ValueError, IndexError, struct.error):
+            self.log(f"dropped a message on `{topic.name}` that could not be read", warning=True)
+            return _UNREADABLE

@@ -1,0 +1,216 @@
+"""All that the monitor has heard, and what of it is wrong.
+
+Each method that the fault table names returns a reason, which says what to do, or "" for none.
+"""
+
+import math
+from dataclasses import dataclass
+
+from usv_control.safety import freshness
+from usv_control.safety.freshness import NEVER, is_fresh
+from usv_control.safety.navigation import Navigation, SensorPulse
+from usv_control.safety.parameters import SafetyParameters
+from usv_control.safety.reports import ControllerReport, ThrustersReport
+from usv_control.signals import NO_WRENCH, Air, Battery, StampedWrench, Vector
+
+BATTERY_SAG_TIME = 4.5
+_BATTERY_TIMEOUT = 5.0
+
+
+@dataclass
+class Switch:
+    """A Boolean input. If it is required, its silence counts as true."""
+
+    required: bool
+    on: bool = False
+    heard: float = NEVER
+
+    def set(self, on: bool, now: float) -> None:
+        self.on, self.heard = on, now
+
+    def is_missing(self, now: float) -> bool:
+        return self.required and now - self.heard > freshness.SWITCH_TIMEOUT
+
+
+class ControllerWatch:
+    """An idle controller shows life by a report or a wrench; one that steers only by a wrench."""
+
+    def __init__(self, timeout: float) -> None:
+        self._timeout = timeout
+        self.report = ControllerReport(NEVER)
+        self.asked = StampedWrench(NEVER, NO_WRENCH)
+        self.called_at: float | None = None
+        """When it was told to steer; None while idle."""
+
+    @property
+    def has_answered(self) -> bool:
+        return self.called_at is not None and self.asked.stamp >= self.called_at
+
+    def call(self, steering: bool, now: float) -> None:
+        if steering == (self.called_at is None):
+            self.called_at = now if steering else None
+
+    def ask(self, asked: StampedWrench, now: float) -> bool:
+        usable = is_fresh(asked.stamp, now, self._timeout) and math.isfinite(sum(asked.wrench))
+        if usable:
+            self.asked = asked
+        return usable
+
+    def is_silent(self, now: float) -> bool:
+        if is_fresh(self.asked.stamp, now, self._timeout):
+            return False
+        overdue = self.called_at is not None and now - self.called_at > self._timeout
+        return overdue or not is_fresh(self.report.stamp, now, self._timeout)
+
+
+class Evidence:
+    def __init__(self, limits: SafetyParameters, navigation: Navigation, has_mission: bool) -> None:
+        self._limits, self._has_mission = limits, has_mission
+        self.now = NEVER
+        self.navigation = navigation
+        self.fix, self.heading = SensorPulse(), SensorPulse()
+        self.air = Air(NEVER, Vector(0.0, 0.0))
+        self.estop = Switch(limits.require_estop)
+        self.external_control = Switch(limits.require_external_control)
+        self.follower = ControllerWatch(freshness.FOLLOWER_TIMEOUT)
+        self.keeper = ControllerWatch(freshness.KEEPER_TIMEOUT)
+        self.thrusters = ThrustersReport(NEVER)
+        self._mission_heard = self.heartbeat_heard = NEVER
+        self._battery_is_low = False
+        self._battery_heard = NEVER
+        self._battery_critical_since = math.inf
+        # What the monitor has worked out for itself.
+        self.stalled = self.manual_lost = self.no_headway = False
+        self.on_mission = self.near_fence = self.outside_fence = False
+        self.can_follow = True
+        self.fence_refusal = ""
+
+    def battery(self, battery: Battery, now: float) -> None:
+        limits = self._limits
+        # Drivers that measure only the voltage often leave the charge at zero, not at NaN.
+        by_voltage = battery.charge == 0.0 and limits.battery_critical_voltage > 0.0
+        charge = math.nan if by_voltage else battery.charge
+        self._battery_heard = now
+        self._battery_is_low = (
+            charge < limits.battery_low or battery.voltage < limits.battery_low_voltage
+        )
+        if charge < limits.battery_critical or battery.voltage < limits.battery_critical_voltage:
+            self._battery_critical_since = min(self._battery_critical_since, now)
+        else:
+            self._battery_critical_since = math.inf
+
+    def mission_alive(self, stamp: float) -> None:
+        self._mission_heard = stamp
+
+    def air_if_fresh(self) -> Vector | None:
+        fresh = is_fresh(self.air.stamp, self.now, freshness.ANEMOMETER_TIMEOUT)
+        return self.air.velocity if fresh else None
+
+    def kill_switch(self) -> str:
+        return "the kill switch is on; release it, then `usv reset`" if self.estop.on else ""
+
+    def kill_switch_silent(self) -> str:
+        return "`estop` is silent; check its link" if self.estop.is_missing(self.now) else ""
+
+    def intruder(self) -> str:
+        return (
+            "another node publishes `thrusters/command`; end it" if self.thrusters.intruder else ""
+        )
+
+    def thrusters_silent(self) -> str:
+        if is_fresh(self.thrusters.stamp, self.now, freshness.THRUSTERS_TIMEOUT):
+            return ""
+        return "the `thrusters` node is silent; wait for it to start"
+
+    def monitor_stalled(self) -> str:
+        if self.stalled:
+            return "the monitor stalled; check the computer's load"
+        if self.thrusters.stamp > NEVER and not self.thrusters.obeying:
+            return "the thrust gate is shut; it opens on a fresh zero command"
+        return ""
+
+    def taken_over(self) -> str:
+        if self.external_control.on:
+            return "an RC transmitter has the motors; hand them back"
+        if self.external_control.is_missing(self.now):
+            return "`external_control` is silent; check its link"
+        return ""
+
+    def odometry(self) -> str:
+        return self.navigation.problem(self.now)
+
+    def fix_or_heading_lost(self) -> str:
+        if self.fix.is_lost(self.now):
+            return "the GNSS fix is too old; check the receiver and its antenna"
+        return "the heading is too old; check the compass" if self.heading.is_lost(self.now) else ""
+
+    def follower_silent(self) -> str:
+        silent = self.follower.is_silent(self.now)
+        return "`path_follower` is silent; wait for it to start" if silent else ""
+
+    def mission_silent(self) -> str:
+        needed = self._has_mission and self.on_mission
+        silent = needed and not is_fresh(self._mission_heard, self.now, freshness.MISSION_TIMEOUT)
+        return "the `mission` node is silent; wait for it to start" if silent else ""
+
+    def fence_ahead(self) -> str:
+        return "the boat could not have stopped inside the fence" if self.near_fence else ""
+
+    def fence_unusable(self) -> str:
+        why = self.fence_refusal
+        return f"the fence was refused: {why}; send a good one, or an empty one" if why else ""
+
+    def no_progress(self) -> str:
+        return "the boat makes no way along the path; check for fouling" if self.no_headway else ""
+
+    def cannot_follow(self) -> str:
+        return "" if self.can_follow else "the thrusters that are left cannot follow a path"
+
+    def operator_lost(self) -> str:
+        silent = self.now - self.heartbeat_heard > freshness.HEARTBEAT_TIMEOUT
+        lost = silent and self._limits.require_heartbeat
+        return "the operator's heartbeat is lost; check the link" if lost else ""
+
+    def battery_critical(self) -> str:
+        critical = self.now - self._battery_critical_since >= BATTERY_SAG_TIME
+        return "the battery is critical; bring the boat in by joystick" if critical else ""
+
+    def joystick_silent(self) -> str:
+        return "manual control ended" if self.manual_lost else ""
+
+    def keeper_silent(self) -> str:
+        silent = self.keeper.is_silent(self.now)
+        return "`station_keeper` is silent; wait for it to start" if silent else ""
+
+    def policy_distrusted(self) -> str:
+        return "" if self.follower.called_at is None else self.follower.report.fallback
+
+    def weights_distrusted(self) -> str:
+        return "" if self.keeper.called_at is None else self.keeper.report.fallback
+
+    def thruster_failed(self) -> str:
+        failed = self.thrusters.failed
+        return f"no thrust from {', '.join(failed)}; check the drive" if failed else ""
+
+    def overpowered(self) -> str:
+        overpowered = self.keeper.called_at is not None and self.keeper.report.overpowered
+        return "the weather is stronger than the thrusters; seek shelter" if overpowered else ""
+
+    def anemometer_silent(self) -> str:
+        return "no anemometer; sailing without it" if self.air_if_fresh() is None else ""
+
+    def battery_low(self) -> str:
+        if self._battery_is_low:
+            return "the battery is low; head for home"
+        silent = NEVER < self._battery_heard < self.now - _BATTERY_TIMEOUT
+        return "`battery` has fallen silent; check its driver" if silent else ""
+
+    def beyond_fence(self) -> str:
+        return "the boat is outside the fence; send it back in" if self.outside_fence else ""
+
+    def ticks_late(self) -> str:
+        late = self.follower.report.late or self.keeper.report.late
+        return "control ticks come late; check the computer's load" if late else ""
+
+    def controller_note(self) -> str:
+        return "; ".join(filter(None, (self.follower.report.note, self.keeper.report.note)))

@@ -1,0 +1,215 @@
+"""The safety monitor: it owns the mode, picks one wrench and allocates it."""
+
+from collections.abc import Sequence
+
+from usv_control.control.keeping.keeper import StationKeeper
+from usv_control.control.keeping.parameters import KeeperParameters
+from usv_control.safety.evidence import ControllerWatch, Evidence
+from usv_control.safety.faults import Fault, active_faults
+from usv_control.safety.freshness import COMMAND_TIMEOUT, NEVER
+from usv_control.safety.helm import Helm
+from usv_control.safety.manual import ManualControl
+from usv_control.safety.modes import ModeMachine
+from usv_control.safety.pilot import Pilot
+from usv_control.safety.reference import Reference
+from usv_control.safety.reports import (
+    FOLLOWER,
+    KEEPER,
+    MISSION,
+    Check,
+    Mode,
+    Order,
+    Reply,
+    Response,
+    Status,
+)
+from usv_control.safety.vetting import Verdict, refusal
+from usv_control.signals import AT_REST, NO_WRENCH, Odometry, Situation, Wrench
+from usv_control.vessel.description import Vessel
+
+_BACKUP = "backup pid"
+_STEERED_BY = {Mode.FOLLOW: FOLLOWER, Mode.HOLD: KEEPER}
+
+
+class Monitor:
+    """Feed `evidence`, `manual` and `pilot`, then `step`; read `helm`, `order` and `status`."""
+
+    def __init__(
+        self,
+        vessel: Vessel,
+        evidence: Evidence,
+        manual: ManualControl,
+        pilot: Pilot,
+        keeper: KeeperParameters,
+        now: float,
+    ) -> None:
+        self.evidence, self.manual, self.pilot = evidence, manual, pilot
+        self.machine = ModeMachine()
+        self.helm = Helm(vessel, now)
+        self.order = Order(now)
+        self._backup = StationKeeper(vessel, keeper.model_copy(update={"law": "pid"}))
+        self._faults: list[tuple[Fault, str]] = []
+        self._intent = Mode.DISARMED
+        self._source = ""
+        self._stepped = NEVER
+
+    def step(self, now: float) -> None:
+        """Decide the mode and the thrust."""
+        dt = now - self._stepped
+        self._assess(now)
+        odometry = self.evidence.navigation.odometry
+        self.order = self._order(now, odometry)
+        for name, watch in (FOLLOWER, self.evidence.follower), (KEEPER, self.evidence.keeper):
+            watch.call(self.order.steering == name, now)
+        self._source, wrench = self._choose(now, dt, odometry)
+        if self._source:
+            self.helm.steer(self._source, wrench, now)
+        else:
+            self.helm.rest(now)
+
+    def refer(self, verdict: Verdict, now: float) -> None:
+        """Take a vetted reference, if the boat is armed."""
+        if isinstance(verdict, Reference) and not self.machine.armed:
+            verdict = refusal(verdict.source, "the boat is not armed", verdict.offer)
+        taken = self.pilot.take(verdict, now)
+        if taken and taken.offer and taken.offer.wait and self.machine.mode is Mode.HOLD:
+            self.machine.wait("the mission was interrupted")
+
+    def arm(self, now: float) -> Reply:
+        self._assess(now)
+        if not self.machine.armed:
+            self.pilot.forget()
+            self.manual.unmute()
+        return self.machine.arm(now, self._bars_to_arming(now))
+
+    def disarm(self, now: float) -> Reply:
+        return self.machine.disarm(now)
+
+    def hold(self, now: float) -> Reply:
+        self.manual.mute(now)
+        return self.machine.hold(now)
+
+    def resume(self, now: float) -> Reply:
+        self._assess(now)
+        intent = Mode.FOLLOW if self.pilot.on_path else Mode.HOLD
+        reply = self.machine.resume(now, self._reasons(Response.HOLD, intent))
+        if reply.success:
+            self.manual.unmute()
+        return reply
+
+    def stop(self, now: float) -> Reply:
+        return self.machine.stop(now)
+
+    def reset(self, now: float) -> Reply:
+        self._assess(now)
+        return self.machine.reset(now, self._reasons(Response.STOP, Mode.DISARMED))
+
+    def status(self, now: float) -> Status:
+        machine, evidence, pilot = self.machine, self.evidence, self.pilot
+        odometry = evidence.navigation.odometry
+        checks = tuple(Check(f.name, self._response(f), reason) for f, reason in self._faults)
+        report = (evidence.follower if self._source == FOLLOWER else evidence.keeper).report
+        by_controller = self._source in (FOLLOWER, KEEPER)
+        return Status(
+            stamp=now,
+            mode=machine.mode,
+            cause=machine.cause,
+            armings=machine.armings,
+            arm_refusals=()
+            if machine.armed
+            else tuple(machine.arm_refusals(now, self._bars_to_arming(now))),
+            latched=machine.latched,
+            faults=checks,
+            reference=pilot.reference.status(not self._under_way) if pilot.reference else None,
+            refused=pilot.refused,
+            halted=machine.halted_by_operator,
+            law=report.law if by_controller else self._source,
+            on_fallback=self._source == _BACKUP or (by_controller and bool(report.fallback)),
+            fenced=pilot.is_fenced,
+            pose=odometry.pose if odometry else None,
+            velocity=odometry.velocity if odometry else None,
+            air=evidence.air_if_fresh(),
+            achieved=self.helm.achieved,
+        )
+
+    @property
+    def _under_way(self) -> bool:
+        """Whether the reference, if there is one, decides where the boat goes."""
+        return self.machine.mode in _STEERED_BY and not self.machine.latched
+
+    def _assess(self, now: float) -> None:
+        machine, evidence, pilot, helm = self.machine, self.evidence, self.pilot, self.helm
+        evidence.now = now
+        evidence.stalled = NEVER < self._stepped < now - COMMAND_TIMEOUT
+        self._stepped = now
+        if evidence.stalled:
+            machine.note_halt(now)
+        helm.do_without(evidence.thrusters.failed)
+
+        if odometry := evidence.navigation.odometry:
+            coming = evidence.follower.asked.wrench if self._source == FOLLOWER else helm.achieved
+            pilot.survey(odometry, helm, coming, self._under_way, self._backup.hold_radius, now)
+        by_hand = self.manual.asked(now) is not None
+        evidence.manual_lost = machine.mode is Mode.MANUAL and not by_hand
+        evidence.can_follow = helm.able.can_follow
+        evidence.near_fence = self._under_way and pilot.near_fence
+        evidence.no_headway = self._under_way and pilot.is_stalled(now)
+        evidence.outside_fence, evidence.fence_refusal = pilot.outside_fence, pilot.fence_refusal
+        evidence.on_mission = not machine.armed or pilot.source == MISSION
+
+        self._faults = active_faults(evidence)
+        self._intent = machine.intent(by_hand, pilot.on_path)
+        response, reason = Response.NONE, ""
+        for fault, why in self._faults:
+            if self._intent in fault.modes and fault.response > response:
+                response, reason = fault.response, why
+        if response is Response.STOP and machine.mode is not Mode.STOPPED:
+            machine.note_halt(now)
+        machine.update(self._intent, response, reason)
+
+    def _response(self, fault: Fault) -> Response:
+        return fault.response if self._intent in fault.modes else Response.WARN
+
+    def _reasons(self, at_least: Response, intent: Mode) -> Sequence[str]:
+        return [why for f, why in self._faults if f.response >= at_least and intent in f.modes]
+
+    def _bars_to_arming(self, now: float) -> Sequence[str]:
+        """With a hand on the controls, only what manual control needs has to work."""
+        asked = self.manual.asked(now)
+        if asked is None:
+            return [why for fault, why in self._faults if fault.bars_arming]
+        moving = ["centre the joystick, and send no speed on `cmd_vel`"] if asked != AT_REST else []
+        return [*self._reasons(Response.HOLD, Mode.MANUAL), *moving]
+
+    def _order(self, now: float, odometry: Odometry | None) -> Order:
+        steering = _STEERED_BY.get(self.machine.mode, "") if odometry else ""
+        return self.pilot.order(steering, self._under_way, odometry, self.helm.failed, now)
+
+    def _choose(self, now: float, dt: float, odometry: Odometry | None) -> tuple[str, Wrench]:
+        """Who steers and what they ask for. Nobody, and so no thrust, is the default."""
+        evidence, goal = self.evidence, self.order.goal
+        if self.machine.mode is Mode.MANUAL:
+            trusted = odometry and not evidence.odometry() and not evidence.fix_or_heading_lost()
+            return "manual", self.manual.wrench(
+                now, odometry.velocity if odometry and trusted else None
+            )
+        if self.order.steering == FOLLOWER:
+            return self._asked_by(FOLLOWER, evidence.follower)
+        if odometry is None or goal is None:
+            return "", NO_WRENCH
+        if not evidence.keeper.is_silent(now):
+            return self._asked_by(KEEPER, evidence.keeper)
+        seen = Situation(
+            odometry.pose,
+            odometry.velocity,
+            evidence.air_if_fresh(),
+            self.helm.achieved,
+            frozenset(self.helm.failed),
+        )
+        if self._source != _BACKUP:
+            self._backup.engage(seen)
+        return _BACKUP, self._backup.step(max(dt, 1e-4), goal, seen).wrench
+
+    def _asked_by(self, name: str, watch: ControllerWatch) -> tuple[str, Wrench]:
+        """Until a controller first answers, the thrust fades out from where it was."""
+        return (name, watch.asked.wrench) if watch.has_answered else ("hand-over", NO_WRENCH)

@@ -1,0 +1,117 @@
+"""Whether the boat knows where it is."""
+
+import math
+
+from usv_control.guidance.limits import MAX_RANGE
+from usv_control.safety.freshness import CLOCK_TOLERANCE, NEVER
+from usv_control.safety.parameters import SafetyParameters
+from usv_control.signals import Odometry
+from usv_control.vessel.frames import to_earth, wrap
+
+RECOVERY_TIME = 2.0
+_MAX_SPEED = 50.0
+_MAX_YAW_RATE = 10.0
+
+
+def is_possible(odometry: Odometry) -> bool:
+    """Finite, and within what any boat on this map can do."""
+    (x, y, yaw), (surge, sway, yaw_rate) = odometry.pose, odometry.velocity
+    return (
+        abs(x) + abs(y) <= 4 * MAX_RANGE
+        and math.isfinite(yaw)
+        and abs(surge) + abs(sway) <= _MAX_SPEED
+        and abs(yaw_rate) <= _MAX_YAW_RATE
+    )
+
+
+class Navigation:
+    def __init__(self, limits: SafetyParameters, frame: str, body_frame: str) -> None:
+        self._limits, self._frame, self._body_frame = limits, frame, body_frame
+        self.odometry: Odometry | None = None
+        """The newest that could be used."""
+        self._flaw = ""
+        self._flawed_at = NEVER
+        self._skew = 0.0
+
+    def receive(self, odometry: Odometry, now: float) -> None:
+        age, last = now - odometry.stamp, self.odometry
+        self._skew = 0.0 if -CLOCK_TOLERANCE <= age <= self._limits.odometry_timeout else age
+        if self._skew or (last and odometry.stamp < last.stamp):
+            return
+        flaw = self._flaw_of(odometry)
+        if not flaw:
+            self.odometry = odometry
+            if last and now - last.stamp > self._limits.odometry_timeout:
+                flaw = f"odometry was lost; it must now stay good for {RECOVERY_TIME:g} s"
+            elif last:
+                flaw = self._jump_between(last, odometry)
+        if flaw:
+            self._flaw, self._flawed_at = flaw, now
+
+    def problem(self, now: float) -> str:
+        last = self.odometry
+        if now - self._flawed_at < RECOVERY_TIME:
+            return self._flaw
+        if last and now - last.stamp <= self._limits.odometry_timeout:
+            return ""
+        if self._skew:
+            side = "old" if self._skew > 0 else "ahead"
+            return f"odometry arrives {abs(self._skew):.1f} s {side}; check its clock"
+        return "odometry is silent; check the navigation sensors and the `odom` topic"
+
+    def _flaw_of(self, odometry: Odometry) -> str:
+        limits = self._limits
+        for found, wanted in (odometry.frame, self._frame), (odometry.body_frame, self._body_frame):
+            if found and found != wanted:
+                return f"odometry is in frame '{found:.40}', not '{wanted}'; set `frames`"
+        if not is_possible(odometry):
+            return "odometry is not finite, or not possible for a boat; check its source"
+        if not odometry.position_sd <= limits.max_position_sd:
+            return "the position is too uncertain; check the GNSS receiver"
+        if not odometry.heading_sd <= math.radians(limits.max_heading_sd_deg):
+            return "the heading is too uncertain; check the compass"
+        return ""
+
+    def _jump_between(self, last: Odometry, new: Odometry) -> str:
+        dt = new.stamp - last.stamp
+        east, north = to_earth(last.pose.yaw, last.velocity.surge * dt, last.velocity.sway * dt)
+        miss = math.hypot(new.pose.x - last.pose.x - east, new.pose.y - last.pose.y - north)
+        if miss > self._limits.max_position_jump:
+            return f"the position jumped by {miss:.1f} m; check the GNSS receiver"
+        turn = abs(math.degrees(wrap(new.pose.yaw - last.pose.yaw - last.velocity.yaw_rate * dt)))
+        if turn > self._limits.max_heading_jump_deg:
+            return f"the heading jumped by {turn:.0f}°; check the compass"
+        return ""
+
+
+class SensorPulse:
+    """Learns a sensor's rate, so that a slow sensor is no fault and a stopped one is."""
+
+    _MISSED_PERIODS = 2.5
+    _SHORTEST_TIMEOUT = 0.4
+    _SLOWEST_PERIOD = 2.0
+
+    def __init__(self) -> None:
+        self._stamp = self._back_since = NEVER
+        self._period = self._SLOWEST_PERIOD
+        self._intervals = 0
+
+    def beat(self, stamp: float, now: float) -> None:
+        if not self._stamp < stamp <= now + CLOCK_TOLERANCE:
+            return
+        if self._stamp > NEVER:
+            interval = stamp - self._stamp
+            if interval > self._timeout():
+                self._back_since = now
+            self._intervals += 1
+            weight = max(0.1, 1.0 / self._intervals)
+            self._period += weight * (min(interval, self._SLOWEST_PERIOD) - self._period)
+        self._stamp = stamp
+
+    def is_lost(self, now: float) -> bool:
+        """A sensor that was never heard is not fitted, and so not lost."""
+        silent = self._stamp > NEVER and now - self._stamp > self._timeout()
+        return silent or now - self._back_since < RECOVERY_TIME
+
+    def _timeout(self) -> float:
+        return max(self._SHORTEST_TIMEOUT, self._MISSED_PERIODS * self._period)

@@ -1,0 +1,133 @@
+"""Where the monitor sends the boat: the newest reference within the fence, or where it is."""
+
+from usv_control.guidance.fence import Fence
+from usv_control.safety.fence_guard import FenceGuard
+from usv_control.safety.freshness import NEVER
+from usv_control.safety.helm import Helm
+from usv_control.safety.reference import Reference
+from usv_control.safety.reports import FOLLOWER, KEEPER, Order, ReferenceStatus, Route
+from usv_control.safety.vetting import Verdict
+from usv_control.signals import Odometry, Pose, Wrench
+from usv_control.vessel.description import Vessel
+
+_SURVEY_PERIOD = 0.095
+
+
+class Pilot:
+    def __init__(self, vessel: Vessel, fence: Fence | None, margin: float) -> None:
+        self._vessel = vessel
+        self._guard = FenceGuard(vessel, margin)
+        self.reference: Reference | None = None
+        self.refused: ReferenceStatus | None = None
+        self.route: Route | None = None
+        self.near_fence = self.outside_fence = False
+        self._anchor: Pose | None = None
+        self._asked_speed: float | None = None
+        self._speed = 0.0
+        self._started = False
+        self.set_fence(fence)
+
+    @property
+    def on_path(self) -> bool:
+        return self.reference is not None and self.reference.on_path
+
+    @property
+    def source(self) -> str:
+        return self.reference.source if self.reference else ""
+
+    @property
+    def is_fenced(self) -> bool:
+        return self._guard.fence is not None
+
+    def is_stalled(self, now: float) -> bool:
+        return self._started and self.reference is not None and self.reference.is_stalled(now)
+
+    def set_fence(self, fence: Fence | str | None) -> None:
+        """A string says why the newest fence was refused; the last good one then stays."""
+        self.fence_refusal = fence if isinstance(fence, str) else ""
+        if not isinstance(fence, str):
+            self._guard.watch(fence)
+        self.look_again()
+
+    def set_speed(self, speed: float) -> None:
+        if speed >= 0.0:
+            self._asked_speed = speed
+
+    def take(self, verdict: Verdict, now: float) -> Reference | None:
+        """Returns the reference if it is new. One that is sent again keeps its progress."""
+        if isinstance(verdict, ReferenceStatus):
+            self.refused = verdict
+            return None
+        self.refused = None
+        if self.reference and self.reference.is_same_as(verdict):
+            return None
+        self.reference, self._started = verdict, False
+        if verdict.path:
+            # Numbered by the clock, so that a restarted monitor never reuses a number.
+            number = max(round(now * 1000), self.route.number + 1 if self.route else 1)
+            self.route = Route(number, verdict.path.points)
+        return verdict
+
+    def forget(self) -> None:
+        self.reference = self.refused = self._anchor = None
+
+    def survey(
+        self,
+        odometry: Odometry,
+        helm: Helm,
+        coming: Wrench,
+        under_way: bool,
+        hold_radius: float,
+        now: float,
+    ) -> None:
+        """Check progress and the fence, with the wrench `coming` about to be applied."""
+        reference, guard = self.reference if under_way else None, self._guard
+        starting = reference is not None and not self._started
+        self._started = reference is not None
+        if not starting and now - self._surveyed < _SURVEY_PERIOD:
+            return
+        self._surveyed = now
+        guard.observe(odometry, helm.achieved)
+        self.outside_fence, self.near_fence = guard.is_outside(odometry.pose), False
+        if reference is None:
+            return
+        if starting:
+            reference.set_out(now)
+            guard.set_out(odometry.pose, reference.on_path)
+        reference.update(odometry, now, hold_radius)
+        if not reference.reached:
+            self.near_fence = guard.must_stop(odometry, helm.within_reach(coming), helm.able)
+        if reference.on_path:
+            self._speed = guard.safe_speed(odometry, self._wanted_speed(reference), helm.able)
+
+    def look_again(self) -> None:
+        """Make the next survey happen whenever it is called."""
+        self._surveyed = NEVER
+
+    def order(
+        self,
+        steering: str,
+        under_way: bool,
+        odometry: Odometry | None,
+        failed: tuple[str, ...],
+        now: float,
+    ) -> Order:
+        reference = self.reference if under_way else None
+        if steering != KEEPER or reference:
+            self._anchor = None
+        elif self._anchor is None and odometry:
+            self._anchor = odometry.pose
+        if steering == FOLLOWER and reference and self.route:
+            start = reference.start_distance
+            return Order(now, steering, None, self.route.number, start, self._speed, failed)
+        if steering == KEEPER:
+            goal = reference.goal if reference else self._anchor
+            return Order(now, steering, goal, failed_thrusters=failed)
+        return Order(now, failed_thrusters=failed)
+
+    def _wanted_speed(self, reference: Reference) -> float:
+        """The `speed` topic comes before the mission's speed, and that before the vessel's."""
+        speed = self._asked_speed
+        if speed is None:
+            speed = reference.planned_speed() or self._vessel.cruise_speed
+        return min(speed, self._vessel.max_speed)

@@ -1,0 +1,160 @@
+"""What the monitor and the other nodes tell each other."""
+
+from dataclasses import dataclass, field
+from enum import Enum, IntEnum
+
+from usv_control.signals import NO_WRENCH, Points, Pose, Vector, Velocity, Wrench
+
+FOLLOWER = "path_follower"
+KEEPER = "station_keeper"
+MONITOR = "safety_monitor"
+MISSION = "mission"
+
+
+class Mode(str, Enum):
+    DISARMED = "disarmed"
+    HOLD = "hold"
+    FOLLOW = "follow"
+    MANUAL = "manual"
+    ADRIFT = "adrift"
+    STOPPED = "stopped"
+
+
+class Response(IntEnum):
+    """In rising order of strength."""
+
+    NONE = 0
+    WARN = 1
+    FALL_BACK = 2
+    HOLD = 3
+    ADRIFT = 4
+    STOP = 5
+
+    @property
+    def words(self) -> str:
+        return self.name.lower().replace("_", " ")
+
+
+class Standing(str, Enum):
+    """Of a reference."""
+
+    ACCEPTED = "accepted"
+    REFUSED = "refused"
+    REACHED = "reached"
+    SUSPENDED = "suspended"
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """To an operator's request."""
+
+    success: bool
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """From the monitor: which controller steers, and where to."""
+
+    stamp: float = field(compare=False)
+    steering: str = ""
+    goal: Pose | None = None
+    route: int = 0
+    """The number of the `Route` to follow."""
+    start_distance: float | None = None
+    speed: float = 0.0
+    failed_thrusters: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Route:
+    number: int
+    points: Points
+
+
+@dataclass(frozen=True, slots=True)
+class ControllerReport:
+    stamp: float
+    law: str = ""
+    fallback: str = ""
+    overpowered: bool = False
+    note: str = ""
+    late: bool = False
+    """A tick in the last second came a whole period late."""
+
+
+@dataclass(frozen=True, slots=True)
+class ThrustersReport:
+    stamp: float
+    obeying: bool = False
+    intruder: bool = False
+    failed: tuple[str, ...] = ()
+    azimuth: tuple[float, ...] = ()
+    """Empty until the gate has had a command."""
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """One step of a mission, as a reference. A single point is a goal."""
+
+    ticket: int
+    step: int
+    points: tuple[tuple[float, float], ...]
+    speeds: tuple[float | None, ...] = ()
+    yaw: float | None = None
+    start_distance: float | None = None
+    wait: bool = False
+    """Start only when the operator resumes."""
+
+
+@dataclass(frozen=True, slots=True)
+class MissionReport:
+    stamp: float
+    step: int = 0
+    steps: int = 0
+    completed: bool = False
+    failure: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class ReferenceStatus:
+    source: str
+    """`path`, `goal_pose` or `mission`."""
+    standing: Standing
+    reason: str = ""
+    distance: float = 0.0
+    length: float = 0.0
+    cross_track: float = 0.0
+    ticket: int = 0
+    step: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    name: str
+    response: Response
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    stamp: float
+    mode: Mode
+    cause: str
+    armings: int
+    arm_refusals: tuple[str, ...]
+    latched: bool
+    """References wait until `resume`."""
+    faults: tuple[Check, ...]
+    reference: ReferenceStatus | None
+    refused: ReferenceStatus | None
+    """The last reference, if it was refused."""
+    halted: bool = False
+    """The operator has asked for a stop, disarm or hold since the monitor started."""
+    law: str = ""
+    on_fallback: bool = False
+    fenced: bool = False
+    pose: Pose | None = None
+    velocity: Velocity | None = None
+    air: Vector | None = None
+    achieved: Wrench = NO_WRENCH

@@ -1,0 +1,120 @@
+"""Where the boat would go if it were told to hold now."""
+
+import math
+
+from usv_control.control.capability import Capability
+from usv_control.control.handover import FADE_TIME
+from usv_control.signals import NO_WRENCH, Odometry, Vector, Velocity, Wrench
+from usv_control.vessel.description import Vessel
+from usv_control.vessel.frames import clip, to_body, to_earth
+from usv_control.vessel.hull import acceleration, resistance
+
+_LOAD_TIME = 2.0
+_GUST_FACTOR = 1.5
+_BRAKING_SHARE = 0.5
+"""Of the thrust that there is; the rest is left for the heading and for errors in the model."""
+_BRAKING_TIME = 1.0
+_SETTLING_TIME = 2.0
+_DETECTION_TIME = 0.1
+_STEPS = 30
+
+
+class Stopping:
+    """Learns the push of wind and current from the boat's motion, so it needs no anemometer."""
+
+    def __init__(self, vessel: Vessel) -> None:
+        self._hull, propulsion = vessel.hull, vessel.propulsion
+        thrusters = propulsion.thrusters
+        self._lag = propulsion.delay + max(thruster.lag for thruster in thrusters)
+        self._slew = sum(thruster.slew for thruster in thrusters)
+        self._pause = max(thruster.reversal_pause for thruster in thrusters)
+        self.reaction_time = _DETECTION_TIME + FADE_TIME + self._lag + self._pause
+        self._load = Vector(0.0, 0.0)
+        self._applied = NO_WRENCH
+        self._last: Odometry | None = None
+
+    def observe(self, odometry: Odometry, achieved: Wrench) -> None:
+        last, self._last = self._last, odometry
+        if last is None or not 0.0 < (dt := odometry.stamp - last.stamp) < _LOAD_TIME:
+            return
+        self._applied = _toward(self._applied, achieved, dt / (dt + self._lag))
+        inertia, water = self._hull.inertia, resistance(self._hull, *odometry.velocity)
+        du, dv, dr = (new - old for new, old in zip(odometry.velocity, last.velocity, strict=True))
+        east, north = to_earth(
+            odometry.pose.yaw,
+            inertia.surge * du / dt + water.surge - self._applied.surge,
+            (inertia.sway * dv + inertia.sway_yaw * dr) / dt + water.sway - self._applied.sway,
+        )
+        share, (x, y) = dt / (dt + _LOAD_TIME), self._load
+        self._load = Vector(x + share * (east - x), y + share * (north - y))
+
+    def horizon(self, speed: float, thrust: Wrench, able: Capability) -> float:
+        """Seconds within which the boat has stopped, if it can stop at all."""
+        inertia, drag = self._hull.inertia, self._hull.drag
+        brake = _BRAKING_SHARE * able.astern + (drag.x_u + drag.xu_u * speed) * speed / 2 + 1e-9
+        ramp = (abs(thrust.surge) + brake) / self._slew
+        return self.reaction_time + ramp + inertia.surge * speed / brake + _SETTLING_TIME
+
+    def track(self, odometry: Odometry, thrust: Wrench, able: Capability) -> list[Vector]:
+        """`thrust` goes on until the boat reacts; then it brakes, with a gust behind it."""
+        (x, y, yaw), (u, v, r) = odometry.pose, odometry.velocity
+        inertia = self._hull.inertia
+        horizon = self.horizon(math.hypot(u, v), thrust, able)
+        steps = max(_STEPS, min(math.ceil(horizon / 0.1), 10 * _STEPS))
+        dt, dead_time = horizon / steps, _DETECTION_TIME + self._lag
+        track, paused = [Vector(x, y)], 0.0
+        for step in range(steps):
+            if step * dt >= dead_time:
+                thrust, paused = self._ease(
+                    thrust, self._brake(Velocity(u, v, r), able), paused, dt
+                )
+            load = to_body(yaw, _GUST_FACTOR * self._load.x, _GUST_FACTOR * self._load.y)
+            water = resistance(self._hull, u, v, r)
+            du, dv, dr = acceleration(
+                inertia,
+                Wrench(
+                    thrust.surge + load.x - water.surge,
+                    thrust.sway + load.y - water.sway,
+                    thrust.yaw - water.yaw,
+                ),
+            )
+            u, v, r = _step(u, du * dt), _step(v, dv * dt), _step(r, dr * dt)
+            yaw += r * dt
+            east, north = to_earth(yaw, u * dt, v * dt)
+            x, y = x + east, y + north
+            track.append(Vector(x, y))
+        return track
+
+    def _brake(self, velocity: Velocity, able: Capability) -> Wrench:
+        inertia, share = self._hull.inertia, _BRAKING_SHARE
+        surge = -inertia.surge * velocity.surge / _BRAKING_TIME
+        sway = -inertia.sway * velocity.sway / _BRAKING_TIME
+        yaw = -inertia.yaw * velocity.yaw_rate / _BRAKING_TIME
+        return Wrench(
+            clip(surge, -share * able.astern, share * able.ahead),
+            clip(sway, -share * able.sideways, share * able.sideways),
+            clip(yaw, -share * able.turning, share * able.turning),
+        )
+
+    def _ease(
+        self, thrust: Wrench, brake: Wrench, paused: float, dt: float
+    ) -> tuple[Wrench, float]:
+        """One step from `thrust` toward `brake`, through the hand-over, the ramp and the pause."""
+        gap = math.hypot(brake.surge - thrust.surge, brake.sway - thrust.sway) + 1e-9
+        eased = _toward(thrust, brake, min(dt / (dt + FADE_TIME), self._slew * dt / gap))
+        if paused < self._pause and eased.surge * thrust.surge <= 0.0:
+            return eased._replace(surge=0.0), paused + dt
+        return eased, paused
+
+
+def _step(value: float, change: float) -> float:
+    """One Euler step, kept finite where stiff drag would make it diverge."""
+    return clip(value + change, -50.0, 50.0)
+
+
+def _toward(start: Wrench, end: Wrench, share: float) -> Wrench:
+    return Wrench(
+        start.surge + share * (end.surge - start.surge),
+        start.sway + share * (end.sway - start.sway),
+        start.yaw + share * (end.yaw - start.yaw),
+    )
