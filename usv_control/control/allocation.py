@@ -1,9 +1,11 @@
 """Thrust allocation: one wrench to a thrust and an azimuth for each thruster.
 
 1. Plan as if the azimuths could jump: the least-norm forces, with the demand cut back (the force
-   first, the moment last) until the steerable thrusters and the power cap can meet it.
+   first, the moment last) until the steerable thrusters and the power cap can meet it. Lightly
+   loaded azimuths also lean on each other, so that a small demand never swings them round.
 2. Turn each azimuth toward its planned force.
-3. At the azimuths reached, find the thrusts within their limits that come nearest to the plan.
+3. At the azimuths reached, find the thrusts within their limits that come nearest to the plan,
+   and that lie outside their dead bands.
 """
 
 import math
@@ -13,7 +15,7 @@ from usv_control.control.least_squares import Column, dot, multiplier, solve_bou
 from usv_control.kernels import kernel
 from usv_control.signals import NO_WRENCH, Vector, Wrench
 from usv_control.vessel.description import Vessel
-from usv_control.vessel.frames import clip
+from usv_control.vessel.frames import clip, to_body
 from usv_control.vessel.propulsion import (
     Drives,
     Propulsion,
@@ -35,6 +37,10 @@ _STEERED_FORCE_GIVE = 0.1
 _STEERED_MOMENT_GIVE = 0.03
 _STEERING_TIME = 0.05
 _BISECTIONS = 14
+# How hard azimuths lean: in negligible thrusts, as a share of their limit, and in demands.
+_LEAN = 12.0
+_LEAN_SHARE = 0.1
+_LEAN_PER_DEMAND = 20.0
 
 
 class Allocator:
@@ -84,6 +90,7 @@ def allocate(propulsion: Propulsion, drives: Drives, demand: Wrench, dt: float) 
     if steered or propulsion.power_limit < math.inf:
         demand, forces = _plan(propulsion, drives, strongest, give, demand)
         if steered:
+            _lean(propulsion, drives, demand, forces)
             for k, thruster in enumerate(thrusters):
                 planned[k] = _steer(thruster, drives, k, forces[k], propulsion, dt)
             moment_give = _STEERED_MOMENT_GIVE * propulsion.lever**2
@@ -94,7 +101,7 @@ def allocate(propulsion: Propulsion, drives: Drives, demand: Wrench, dt: float) 
         low, high = thrust_window(thruster, drives, k, dt)
         unit = unit_wrench(thruster, drives.azimuth[k])
         columns.append(Column(unit, thruster.forward / strongest, low, high, planned[k]))
-    thrusts = solve_bounded(columns, give, demand)
+    thrusts = _solve_outside_dead_bands(thrusters, columns, give, demand)
     if propulsion.power_limit < math.inf:
         _cap_power(propulsion, columns, thrusts)
     for k, thruster in enumerate(thrusters):
@@ -126,7 +133,7 @@ def _plan(
 
     whole = _least_norm(columns, give, demand)
     if _fits(propulsion, whole, whole, 0.0):
-        return demand, whole
+        return _wrench_of(columns, whole), whole
     turning = _least_norm(columns, give, Wrench(0.0, 0.0, demand.yaw))
     if _fits(propulsion, turning, turning, 0.0):
         share = _largest_fitting_share(propulsion, turning, whole)
@@ -135,7 +142,19 @@ def _plan(
         nothing = _least_norm(columns, give, NO_WRENCH)
         share = _largest_fitting_share(propulsion, nothing, turning)
         reduced = Wrench(0.0, 0.0, share * demand.yaw)
-    return reduced, _least_norm(columns, give, reduced)
+    forces = _least_norm(columns, give, reduced)
+    return _wrench_of(columns, forces), forces
+
+
+@kernel
+def _wrench_of(columns: list[Column], forces: list[Vector]) -> Wrench:
+    surge = sway = yaw = 0.0
+    for k, (along, across) in enumerate(forces):
+        first, second = columns[2 * k].unit, columns[2 * k + 1].unit
+        surge += along * first.surge + across * second.surge
+        sway += along * first.sway + across * second.sway
+        yaw += along * first.yaw + across * second.yaw
+    return Wrench(surge, sway, yaw)
 
 
 @kernel
@@ -175,6 +194,39 @@ def _fits(propulsion: Propulsion, start: list[Vector], end: list[Vector], share:
 
 
 @kernel
+def _lean(propulsion: Propulsion, drives: Drives, demand: Wrench, forces: list[Vector]) -> None:
+    """Add forces toward the middle of the azimuths, which cancel, and which fade under load.
+
+    Without them, a force that passes near zero takes its azimuth through half a turn.
+    """
+    thrusters = propulsion.thrusters
+    free = [k for k, t in enumerate(thrusters) if _turns_abeam(t)]
+    if len(free) < 2:
+        return
+    size = math.hypot(math.hypot(demand.surge, demand.sway), demand.yaw / propulsion.lever)
+    lean = _LEAN * propulsion.negligible_thrust
+    x = y = load = 0.0
+    for k in free:
+        x, y = x + thrusters[k].x / len(free), y + thrusters[k].y / len(free)
+        lean = min(lean, _LEAN_SHARE * thrusters[k].forward)
+        load = max(load, math.hypot(forces[k].x, forces[k].y))
+    lean = min(lean / (1.0 + (load / (2.0 * lean)) ** 4), _LEAN_PER_DEMAND * size)
+    reach = max([math.hypot(x - thrusters[k].x, y - thrusters[k].y) for k in free]) + 1e-9
+    for k in free:
+        thruster = thrusters[k]
+        inward = to_body(thruster.mounting + drives.azimuth[k], x - thruster.x, y - thruster.y)
+        forces[k] = Vector(
+            forces[k].x + lean * inward.x / reach, forces[k].y + lean * inward.y / reach
+        )
+
+
+@kernel
+def _turns_abeam(thruster: Thruster) -> bool:
+    range_ = min(thruster.max_azimuth, -thruster.min_azimuth)
+    return thruster.azimuth_rate > 0.0 and range_ >= math.pi / 2
+
+
+@kernel
 def _steer(
     thruster: Thruster, drives: Drives, k: int, force: Vector, propulsion: Propulsion, dt: float
 ) -> float:
@@ -202,6 +254,32 @@ def _steer(
     low, high = azimuth_window(thruster, drives, k, dt)
     drives.azimuth[k] = clip(azimuth + turn, low, high)
     return size * math.cos(direction - drives.azimuth[k])
+
+
+@kernel
+def _solve_outside_dead_bands(
+    thrusters: tuple[Thruster, ...], columns: list[Column], give: Wrench, demand: Wrench
+) -> list[float]:
+    """Round a thrust inside its dead band to zero or the edge, and let the others make up for it."""
+    rounded = columns.copy()
+    thrusts = solve_bounded(rounded, give, demand)
+    for _ in thrusters:
+        chosen = -1
+        for k, thruster in enumerate(thrusters):
+            # One at a bound is on a ramp through its dead band, or has been rounded already.
+            if (
+                abs(thrusts[k]) < thruster.dead_band
+                and rounded[k].low < thrusts[k] < rounded[k].high
+            ):
+                chosen = k
+        if chosen < 0:
+            break
+        unit, weight, low, high, _preferred = rounded[chosen]
+        band = thrusters[chosen].dead_band
+        thrust = clip(band * round(thrusts[chosen] / band), low, high)
+        rounded[chosen] = Column(unit, weight, thrust, thrust, thrust)
+        thrusts = solve_bounded(rounded, give, demand)
+    return thrusts
 
 
 @kernel

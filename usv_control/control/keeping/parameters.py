@@ -30,3 +30,6 @@ class KeeperParameters(Section):
         0.0, ge=0, le=20, description="Toward a far goal, m/s; 0 is the vessel's cruise_speed"
     )
     wave_filter: bool = Field(True, description="Ride the waves instead of fighting them")
+    anemometer_lag: _Number = Field(
+        0.25, ge=0, le=2, description="Time constant of the anemometer's reading, s"
+    )

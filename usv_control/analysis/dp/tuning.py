@@ -1,0 +1,137 @@
+"""Finding gains with CMA-ES. Both laws get the same optimiser, cost and variation budget."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import cma
+import numpy as np
+
+from usv_control.analysis.dp.scenarios import (
+    benchmark_boat,
+    contender,
+    shortened,
+    ten_scenarios,
+    veering,
+)
+from usv_control.analysis.dp.scores import (
+    Scores,
+    geometric_mean,
+    low_frequency_error,
+    score,
+    worst_distance,
+)
+from usv_control.analysis.dp.trial import run_trial
+from usv_control.control.keeping.gains import Gains, Record
+from usv_control.vessel.description import load_vessel
+
+VARIATION_BUDGET = 55.0
+"""Geometric mean over the ten scenarios, N/s."""
+FIRST_TUNING_SEED = 1000
+"""Each generation meets new weather, from here up. Results are reported on lower seeds."""
+
+_HEADING_WEIGHT = 0.3
+_PENALTY = 5.0
+_SHARES = ("discount", "least_scale", "alarming_cost")
+
+Cost = Callable[[Gains, int], float]
+
+_SCENARIOS = {
+    name: shortened(scenario, *((720.0, 360.0) if len(scenario.goals) > 1 else (300.0, 60.0)))
+    for name, scenario in ten_scenarios().items()
+}
+
+
+def pid_cost(gains: Gains, seed: int, anemometer: bool) -> float:
+    return _cost(_scores(gains, "pid", seed, anemometer), VARIATION_BUDGET)
+
+
+def actor_critic_cost(gains: Gains, seed: int) -> float:
+    """As the PID's, on the mean of both sensor sets, and the wave filter has to earn its place."""
+    # Short runs vary, so a few per cent are kept in hand.
+    costs = [
+        _cost(_scores(gains, "actor-critic", seed, anemometer), 0.96 * VARIATION_BUDGET)
+        for anemometer in (False, True)
+    ]
+    wave = _SCENARIOS["wave"]
+    design = contender(wave, gains=gains)
+    on, off = (
+        run_trial(wave, design._replace(wave_filter=used), seed, False, fast=True)
+        for used in (True, False)
+    )
+    quiet = score(wave, on).variation / score(wave, off).variation
+    wander = low_frequency_error(wave, on) / low_frequency_error(wave, off)
+    return sum(costs) / 2 + _excess(quiet, 0.46) + _excess(wander, 0.95)
+
+
+def weathervane_cost(gains: Gains, seed: int) -> float:
+    total = 0.0
+    for boat in (benchmark_boat("wamv-differential"), load_vessel("wamv-differential")):
+        for seconds in (20.0, 120.0):
+            scenario = veering(boat, seconds)
+            log = run_trial(scenario, contender(scenario, gains=gains), seed, True, fast=True)
+            scores = score(scenario, log)
+            total += math.log(
+                worst_distance(scenario, log) * scores.position * scores.variation**0.5
+            )
+    return total / 8
+
+
+def optimise(
+    cost: Cost, start: Gains, names: Sequence[str], generations: int, spread: float
+) -> Iterator[tuple[Gains, float]]:
+    """Vary the gains called `names` by factors. Yields each generation's centre and median cost."""
+
+    def candidate(logarithms: Sequence[float]) -> Gains:
+        gains = start
+        for name, logarithm in zip(names, logarithms, strict=True):
+            value = value_of(start, name) * math.exp(logarithm)
+            gains = with_value(gains, name, min(value, 1.0) if name.endswith(_SHARES) else value)
+        return gains
+
+    search = cma.CMAEvolutionStrategy(np.zeros(len(names)), spread, {"seed": 1, "verbose": -9})
+    for generation in range(generations):
+        population = search.ask()
+        costs = [cost(candidate(member), FIRST_TUNING_SEED + generation) for member in population]
+        search.tell(population, costs)
+        yield candidate(search.mean), float(np.median(costs))
+
+
+def names_in(gains: Any, prefix: str = "") -> list[str]:
+    """The dotted name of every number in `gains`."""
+    if not isinstance(gains, tuple):
+        return [prefix.rstrip(".")]
+    fields = type(gains).__annotations__
+    return [
+        name for field in fields for name in names_in(getattr(gains, field), f"{prefix}{field}.")
+    ]
+
+
+def value_of(gains: Any, name: str) -> float:
+    for field in name.split("."):
+        gains = getattr(gains, field)
+    return float(gains)
+
+
+def with_value(gains: Record, name: str, value: float) -> Record:
+    field, _, rest = name.partition(".")
+    changed = with_value(getattr(gains, field), rest, value) if rest else value
+    return gains._replace(**{field: changed})  # type: ignore[attr-defined, no-any-return]
+
+
+def _scores(gains: Gains, law: str, seed: int, anemometer: bool) -> Scores:
+    return geometric_mean(
+        score(
+            scenario, run_trial(scenario, contender(scenario, law, gains), seed, anemometer, True)
+        )
+        for scenario in _SCENARIOS.values()
+    )
+
+
+def _cost(scores: Scores, budget: float) -> float:
+    error = math.log(scores.position) + _HEADING_WEIGHT * math.log(scores.heading)
+    return error + _excess(scores.variation, budget)
+
+
+def _excess(value: float, limit: float) -> float:
+    return _PENALTY * max(0.0, math.log(value / limit))

@@ -1,0 +1,228 @@
+"""One tick of station keeping: perceive, choose how to steer, steer, learn.
+
+The boat runs this as plain Python. The benchmark and the tuner run the same code compiled.
+"""
+
+import math
+from typing import NamedTuple
+
+from usv_control.control.keeping.actor_critic import (
+    actor_critic_wrench,
+    lead_the_drives,
+    wrench_for,
+)
+from usv_control.control.keeping.authority import Share
+from usv_control.control.keeping.critic import LESSONS
+from usv_control.control.keeping.design import PID, Design
+from usv_control.control.keeping.learning import Learnt, learn
+from usv_control.control.keeping.overload import Overload, bearable, losing_ground, shortfall, weigh
+from usv_control.control.keeping.perception import (
+    Belief,
+    Observer,
+    Sample,
+    explain,
+    first_belief,
+    known_acceleration,
+    minus,
+    observe,
+    start_observer,
+    unexplained,
+)
+from usv_control.control.keeping.pid import Pid, add_to_integral, integral_load, pid_wrench
+from usv_control.control.keeping.reference import Reference, advance_reference, resting_at, tracking
+from usv_control.control.keeping.thrust_gains import with_gains
+from usv_control.control.keeping.weathervane import weathervane_wrench
+from usv_control.control.keeping.windage import expected_wind
+from usv_control.estimation.smoothing import smooth, smoothing
+from usv_control.kernels import Row, kernel
+from usv_control.signals import AT_REST, NO_WRENCH, Pose, Vector, Wrench
+from usv_control.vessel.frames import to_earth
+from usv_control.vessel.hull import acceleration, inertial_wrench
+
+_UNDER_WAY = 0.3
+"""Engaged faster than this share of its cruising speed, the boat first stops."""
+_STOPPED = 0.1
+
+
+class Filters(NamedTuple):
+    """Changed in place."""
+
+    observer: Observer
+    pid: Pid
+    surface: Row
+    """β − ν_r"""
+    thrust: Row
+    """What the drives are being led to deliver."""
+
+
+class Cycle(NamedTuple):
+    """What one tick leaves for the next."""
+
+    wrench: Wrench
+    belief: Belief
+    reference: Reference
+    wind: Wrench
+    had_air: bool
+    steady_load: Vector
+    """In earth axes."""
+    overload: Overload
+    braking: float
+    """The most seconds that it may still spend on stopping."""
+    since_lesson: float
+
+
+@kernel
+def start(design: Design, learnt: Learnt, seen: Sample) -> tuple[Filters, Cycle]:
+    for axis in range(3):
+        learnt.scale[axis], learnt.manoeuvre[axis] = 1.0, 0.0
+        learnt.actor.output[axis] = learnt.actor.steady[axis]
+        learnt.critics[axis].errors.clear()
+    (u, v, r), (surge, sway, yaw) = seen.velocity, seen.achieved
+    observer = start_observer(design, seen, learnt.actor.output)
+    filters = Filters(observer, Pid([u, v, r], [0.0] * 3), [0.0] * 3, [surge, sway, yaw])
+    load = _load(design, learnt, observer, NO_WRENCH)
+    add_to_integral(filters.pid, seen.pose.yaw, load)
+
+    speed, braking = math.hypot(u, v), 0.0
+    if speed > _UNDER_WAY * design.pace.cruise_speed:
+        braking = 2.0 * (speed / design.agility.surge + design.response_time)
+    steady = to_earth(seen.pose.yaw, load.surge, load.sway)
+    reference, overload = resting_at(seen.pose), Overload(False, 0.0)
+    return filters, Cycle(
+        seen.achieved,
+        first_belief(seen),
+        reference,
+        NO_WRENCH,
+        False,
+        steady,
+        overload,
+        braking,
+        0.0,
+    )
+
+
+@kernel
+def tick(
+    design: Design,
+    shares: tuple[Share, ...],
+    learnt: Learnt,
+    filters: Filters,
+    last: Cycle,
+    goal: Pose,
+    seen: Sample,
+    dt: float,
+) -> Cycle:
+    wind, belief = _perceive(design, shares, learnt, filters, last, seen, dt)
+    load = _load(design, learnt, filters.observer, wind)
+    steady = _steadied(design, last.steady_load, belief.pose.yaw, load, dt)
+    short = shortfall(design, last.wrench, seen.achieved)
+    braking = _still_braking(design, last.braking, belief, dt)
+    since_lesson = last.since_lesson
+
+    if braking > 0.0 or last.overload.overpowered or not design.authority.holds_heading:
+        if braking > 0.0:
+            wrench = _brake(design, belief, load)
+        else:
+            wrench = weathervane_wrench(design, goal, belief.pose, belief.velocity, load, steady)
+        reference = resting_at(belief.pose)
+        aim = tracking(resting_at(Pose(goal.x, goal.y, belief.pose.yaw)), belief.pose)
+        _stand_by(filters, belief, seen, minus(load, _pid_wind(design, wind)))
+    elif design.law == PID:
+        reference = advance_reference(design.pace, last.reference, goal, belief.track.pose, dt)
+        aim = tracking(reference, belief.track.pose)
+        gains = design.gains.pid_with_air if seen.has_air else design.gains.pid
+        fed = _pid_wind(design, wind)
+        wrench = pid_wrench(design, gains, filters.pid, belief.track, aim, fed, short, dt)
+    else:
+        reference = advance_reference(design.pace, last.reference, goal, belief.pose, dt)
+        aim, scale = tracking(reference, belief.pose), learnt.scale
+        wrench = actor_critic_wrench(design, filters.surface, scale, aim, belief.velocity, load, dt)
+        wrench = lead_the_drives(design, filters.thrust, scale, wrench, dt)
+        wrench = with_gains(shares, learnt.thrust_gains, wrench, 1)
+        since_lesson += dt
+        if since_lesson + dt / 2 >= design.gains.learning.interval / LESSONS:
+            learn(design, shares, learnt, filters.observer, seen, aim, since_lesson)
+            since_lesson = 0.0
+
+    losing = braking == 0.0 and losing_ground(design, aim.error, belief.velocity, short)
+    relieved = last.overload.overpowered and bearable(design, steady, goal.yaw)
+    overload = weigh(design, last.overload, losing, relieved, dt)
+    return Cycle(
+        wrench, belief, reference, wind, seen.has_air, steady, overload, braking, since_lesson
+    )
+
+
+@kernel
+def _perceive(
+    design: Design,
+    shares: tuple[Share, ...],
+    learnt: Learnt,
+    filters: Filters,
+    last: Cycle,
+    seen: Sample,
+    dt: float,
+) -> tuple[Wrench, Belief]:
+    """The wind's load as the anemometer gives it, and the new belief."""
+    observer, yaw, wind = filters.observer, last.belief.pose.yaw, NO_WRENCH
+    if seen.has_air:
+        wind = expected_wind(learnt.wind, design.hull.windage, yaw, seen.air)
+    change, lead = minus(wind, last.wind), design.anemometer_lag / dt
+    if seen.has_air != last.had_air:
+        # The wind has not changed, only who accounts for it.
+        lead, moved = 0.0, acceleration(design.hull.inertia, change)
+        for axis in range(3):
+            explain(observer, axis, moved[axis])
+        add_to_integral(filters.pid, yaw, _pid_wind(design, minus(last.wind, wind)))
+    # The hull felt each gust before the anemometer showed it.
+    felt = Wrench(
+        wind.surge + lead * change.surge,
+        wind.sway + lead * change.sway,
+        wind.yaw + lead * change.yaw,
+    )
+    thrust = with_gains(shares, learnt.thrust_gains, seen.achieved, -1)
+    known = known_acceleration(design, observer, last.belief.velocity, thrust, felt, dt)
+    explained, scale = learnt.actor.output, learnt.scale
+    return wind, observe(design, observer, last.belief, seen, known, explained, scale, dt)
+
+
+@kernel
+def _load(design: Design, learnt: Learnt, observer: Observer, wind: Wrench) -> Wrench:
+    """All that pushes the boat, apart from its thrusters and the drag in its vessel file."""
+    (du, dv, dr), actor = unexplained(observer), learnt.actor.output
+    rest = inertial_wrench(design.hull.inertia, (du - actor[0], dv - actor[1], dr - actor[2]))
+    return Wrench(wind.surge + rest.surge, wind.sway + rest.sway, wind.yaw + rest.yaw)
+
+
+@kernel
+def _steadied(design: Design, steady: Vector, yaw: float, load: Wrench, dt: float) -> Vector:
+    east, north = to_earth(yaw, load.surge, load.sway)
+    share = smoothing(dt, design.gains.vane.load_time)
+    return Vector(steady.x + share * (east - steady.x), steady.y + share * (north - steady.y))
+
+
+@kernel
+def _pid_wind(design: Design, wind: Wrench) -> Wrench:
+    share = design.gains.pid_with_air.wind_share
+    return Wrench(share * wind.surge, share * wind.sway, share * wind.yaw)
+
+
+@kernel
+def _still_braking(design: Design, seconds: float, belief: Belief, dt: float) -> float:
+    speed = math.hypot(belief.velocity.surge, belief.velocity.sway)
+    return max(0.0, seconds - dt) if speed > _STOPPED * design.pace.cruise_speed else 0.0
+
+
+@kernel
+def _brake(design: Design, belief: Belief, load: Wrench) -> Wrench:
+    (u, v, r), gain = belief.velocity, 1.0 / design.response_time
+    return wrench_for(design, (-gain * u, -gain * v, -gain * r), AT_REST, load)
+
+
+@kernel
+def _stand_by(filters: Filters, belief: Belief, seen: Sample, load: Wrench) -> None:
+    """Keep the laws that are not steering ready to take over without a jump."""
+    pid, yaw = filters.pid, belief.pose.yaw
+    add_to_integral(pid, yaw, minus(load, integral_load(pid, yaw)))
+    smooth(pid.velocity, belief.velocity, 1.0)
+    smooth(filters.thrust, seen.achieved, 1.0)
+    smooth(filters.surface, AT_REST, 1.0)

@@ -1,0 +1,132 @@
+"""From a vessel file and one bandwidth to every number that the laws need."""
+
+import math
+from typing import NamedTuple
+
+from usv_control.control.keeping.authority import Authority, authority_of
+from usv_control.control.keeping.gains import TUNED, AxisGains, Gains, at_bandwidth
+from usv_control.control.keeping.parameters import KeeperParameters
+from usv_control.control.keeping.reference import Pace
+from usv_control.signals import Velocity
+from usv_control.vessel.description import Vessel
+from usv_control.vessel.hull import Hull
+from usv_control.vessel.propulsion import Propulsion
+
+ACTOR_CRITIC, PID, PAPER = range(3)
+
+_PHASE_BUDGET = 0.7
+"""Bandwidth x the drives' response time, rad."""
+_LEAST_RESPONSE = 0.35
+"""No vessel file knows all the latency between a sensor and a propeller, s."""
+_LINEAR_RANGE = 0.03
+"""An error of this share of the length should not yet saturate the thrusters."""
+_EASY_SHARE = 0.3
+"""Of the thrust, spent on moving to a goal. The rest is for the weather."""
+_TOLERANCE_PER_ROOT_LENGTH = 0.009
+_HEADING_TOLERANCE = math.radians(0.2)
+
+
+class Design(NamedTuple):
+    law: int
+    bandwidth: float
+    gains: Gains
+    axes: tuple[AxisGains, AxisGains, AxisGains]
+    hull: Hull
+    authority: Authority
+    agility: Velocity
+    """The acceleration that thrust alone gives on each axis."""
+    pace: Pace
+    tolerance: tuple[float, float, float]
+    """C, in m and rad."""
+    hold_radius: float
+    lag: float
+    delay: float
+    response_time: float
+    lever: float
+    anemometer_lag: float
+    wave_filter: bool
+
+
+def design_for(
+    vessel: Vessel,
+    parameters: KeeperParameters,
+    propulsion: Propulsion | None = None,
+    unit_gains: Gains = TUNED,
+) -> Design:
+    """`propulsion` is the vessel's own unless some thrusters have failed."""
+    propulsion = propulsion or vessel.propulsion
+    authority = authority_of(propulsion)
+    agility = _agility(vessel, authority)
+    response = response_time(vessel)
+    bandwidth = parameters.bandwidth or min(
+        _PHASE_BUDGET / max(response, _LEAST_RESPONSE),
+        math.sqrt(min(agility.surge, agility.sway) / (_LINEAR_RANGE * vessel.length)),
+    )
+    gains = at_bandwidth(unit_gains, bandwidth)
+    tolerance = gains.translation.tolerance * _TOLERANCE_PER_ROOT_LENGTH * math.sqrt(vessel.length)
+    return Design(
+        law=PID if parameters.law == "pid" else ACTOR_CRITIC,
+        bandwidth=bandwidth,
+        gains=gains,
+        axes=(gains.translation, gains.translation, gains.yaw),
+        hull=vessel.hull,
+        authority=authority,
+        agility=agility,
+        pace=_pace(vessel, parameters, agility, bandwidth),
+        tolerance=(tolerance, tolerance, gains.yaw.tolerance * _HEADING_TOLERANCE),
+        hold_radius=parameters.hold_radius
+        or vessel.length * (0.05 if authority.holds_heading else 0.2),
+        lag=_mean([thruster.lag for thruster in propulsion.thrusters]),
+        delay=propulsion.delay,
+        response_time=max(response, _LEAST_RESPONSE),
+        lever=propulsion.lever,
+        anemometer_lag=parameters.anemometer_lag,
+        wave_filter=parameters.wave_filter,
+    )
+
+
+def response_time(vessel: Vessel) -> float:
+    """How long the slowest drive takes to follow a change of the size that holding asks for."""
+    return vessel.thrust_delay + max(
+        drive.lag + 0.15 * drive.ramp + 0.35 * drive.reversal_pause for drive in vessel.thrusters
+    )
+
+
+def _agility(vessel: Vessel, authority: Authority) -> Velocity:
+    """A boat that weathervanes points its thrust where it is needed. None is quite helpless."""
+    surge, sway, yaw = authority.most
+    if not authority.holds_heading:
+        surge = sway = authority.astern or authority.ahead
+    inertia, least = vessel.hull.inertia, vessel.propulsion.negligible_thrust
+    return Velocity(
+        max(surge, least) / inertia.surge,
+        max(sway, least) / inertia.sway,
+        max(yaw, least * vessel.propulsion.lever) / inertia.yaw,
+    )
+
+
+def _pace(
+    vessel: Vessel, parameters: KeeperParameters, agility: Velocity, bandwidth: float
+) -> Pace:
+    inertia, drag = vessel.hull.inertia, vessel.hull.drag
+    cruise = min(parameters.approach_speed or vessel.cruise_speed, vessel.max_speed)
+    sideways = _speed_at(_EASY_SHARE * agility.sway * inertia.sway, drag.y_v, drag.yv_v)
+    turn_rate = _speed_at(_EASY_SHARE * agility.yaw_rate * inertia.yaw, drag.n_r, drag.nr_r)
+    return Pace(
+        gain=bandwidth / 3,
+        cruise_speed=cruise,
+        crab_speed=min(sideways, cruise * 2 / 3),
+        turn_rate=min(turn_rate, bandwidth / 4),
+        acceleration=min(_EASY_SHARE * min(agility.surge, agility.sway), cruise * bandwidth / 3),
+        turn_acceleration=min(_EASY_SHARE * agility.yaw_rate, bandwidth**2 / 6),
+        near=1.5 * vessel.length,
+        leash=0.2 * vessel.length,
+    )
+
+
+def _speed_at(force: float, linear: float, quadratic: float) -> float:
+    return 2.0 * force / (linear + math.sqrt(linear**2 + 4.0 * quadratic * force))
+
+
+def _mean(values: list[float]) -> float:
+    return sum(values) / len(values)

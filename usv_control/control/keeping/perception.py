@@ -1,0 +1,174 @@
+"""What the laws believe: the boat's motion with the waves taken out, and the load on it."""
+
+import math
+from typing import NamedTuple
+
+from usv_control.control.keeping.design import ACTOR_CRITIC, Design
+from usv_control.estimation.dead_reckoning import Track, pull_to_fix, reckon
+from usv_control.estimation.smoothing import smooth, smoothing
+from usv_control.estimation.wave_filter import (
+    LOAD,
+    VELOCITY,
+    WAVE_OFFSET,
+    Spectrum,
+    WaveFilter,
+    correct,
+    predict,
+    start_wave_filter,
+)
+from usv_control.estimation.wave_period import (
+    FLAT_WATER,
+    Analyser,
+    Waves,
+    expect,
+    listen,
+    start_analyser,
+)
+from usv_control.kernels import Row, kernel
+from usv_control.signals import AT_REST, Pose, Vector, Velocity, Wrench
+from usv_control.vessel.frames import to_earth
+from usv_control.vessel.hull import acceleration, resistance
+
+# The spectral density of good odometry's velocity noise: 0.02 m/s and 0.2°/s at 20 Hz.
+_VELOCITY_NOISE = (0.02**2 / 20, 0.02**2 / 20, math.radians(0.2) ** 2 / 20)
+
+
+class Sample(NamedTuple):
+    """A `Situation` in the form that a kernel can take."""
+
+    pose: Pose
+    velocity: Velocity
+    interval: float
+    """Since the odometry before this one; zero if this is the same again."""
+    air: Vector
+    has_air: bool
+    achieved: Wrench
+
+
+class Observer(NamedTuple):
+    axes: tuple[WaveFilter, WaveFilter, WaveFilter]
+    analyser: Analyser
+    delayed: Row
+    thrust: Row
+    """The commanded wrench after the drives' delay, and after their lag too."""
+
+
+class Belief(NamedTuple):
+    track: Track
+    """Waves and all."""
+    waves: Waves
+    pose: Pose
+    velocity: Velocity
+
+
+@kernel
+def start_observer(design: Design, seen: Sample, explained: Row) -> Observer:
+    """The first guess is that the boat is not accelerating. `explained` is as in `observe`."""
+    u, v, r = seen.velocity
+    water, (surge, sway, yaw) = resistance(design.hull, u, v, r), seen.achieved
+    load = acceleration(design.hull.inertia, minus(water, seen.achieved))
+    return Observer(
+        (
+            start_wave_filter(u, load[0] + explained[0], _VELOCITY_NOISE[0]),
+            start_wave_filter(v, load[1] + explained[1], _VELOCITY_NOISE[1]),
+            start_wave_filter(r, load[2] + explained[2], _VELOCITY_NOISE[2]),
+        ),
+        start_analyser(seen.velocity),
+        [surge, sway, yaw],
+        [surge, sway, yaw],
+    )
+
+
+@kernel
+def first_belief(seen: Sample) -> Belief:
+    return Belief(Track(seen.pose, seen.velocity, AT_REST), FLAT_WATER, seen.pose, seen.velocity)
+
+
+@kernel
+def follow_track(design: Design, track: Track, seen: Sample, dt: float) -> Track:
+    gains = design.gains
+    position_time, heading_time = gains.translation.fix_time, gains.yaw.fix_time
+    if design.law != ACTOR_CRITIC:
+        pid = gains.pid_with_air if seen.has_air else gains.pid
+        position_time, heading_time = pid.translation.fix_time, pid.yaw.fix_time
+    track = reckon(track, seen.velocity, dt)
+    if seen.interval == 0.0:
+        return track
+    return pull_to_fix(track, seen.pose, seen.interval, position_time, heading_time)
+
+
+@kernel
+def known_acceleration(
+    design: Design, observer: Observer, velocity: Velocity, thrust: Wrench, wind: Wrench, dt: float
+) -> tuple[float, float, float]:
+    """The mean over the last `dt` of what `thrust`, as commanded, `wind` and the water did."""
+    delayed, lagged = observer.delayed, observer.thrust
+    smooth(delayed, thrust, dt / (dt + design.delay))
+    share = smoothing(dt, design.lag)
+    gap = share * design.lag / dt
+    water = resistance(design.hull, velocity.surge, velocity.sway, velocity.yaw_rate)
+    net = Wrench(
+        delayed[0] + gap * (lagged[0] - delayed[0]) + wind.surge - water.surge,
+        delayed[1] + gap * (lagged[1] - delayed[1]) + wind.sway - water.sway,
+        delayed[2] + gap * (lagged[2] - delayed[2]) + wind.yaw - water.yaw,
+    )
+    smooth(lagged, delayed, share)
+    return acceleration(design.hull.inertia, net)
+
+
+@kernel
+def observe(
+    design: Design,
+    observer: Observer,
+    last: Belief,
+    seen: Sample,
+    known: Row,
+    explained: Row,
+    scale: Row,
+    dt: float,
+) -> Belief:
+    """`explained` is the acceleration that the actor says thrust must supply; `scale` the critic's."""
+    track, waves = follow_track(design, last.track, seen, dt), last.waves
+    if design.wave_filter:
+        expect(observer.analyser, known, dt)
+        if seen.interval > 0.0:
+            waves = listen(observer.analyser, waves, track.velocity, design.lever)
+
+    damping, power = design.gains.learning.wave_damping, design.gains.learning.observer_power
+    for i in range(3):
+        gains, noise = design.axes[i], _VELOCITY_NOISE[i]
+        bandwidth = (gains.observer_with_air if seen.has_air else gains.observer) * scale[
+            i
+        ] ** power
+        wave_noise = gains.wave_share * 4.0 * damping**2 * waves.density[i]
+        spectrum = Spectrum(noise, noise * bandwidth**4, wave_noise, waves.frequency, damping)
+        predict(observer.axes[i], spectrum, known[i] - explained[i], dt)
+        if seen.interval > 0.0:
+            correct(observer.axes[i], spectrum, track.velocity[i], seen.interval)
+
+    surge, sway, yaw = observer.axes[0].state, observer.axes[1].state, observer.axes[2].state
+    east, north = to_earth(track.pose.yaw, surge[WAVE_OFFSET], sway[WAVE_OFFSET])
+    return Belief(
+        track,
+        waves,
+        Pose(track.pose.x - east, track.pose.y - north, track.pose.yaw - yaw[WAVE_OFFSET]),
+        Velocity(surge[VELOCITY], sway[VELOCITY], yaw[VELOCITY]),
+    )
+
+
+@kernel
+def unexplained(observer: Observer) -> tuple[float, float, float]:
+    """The acceleration that neither the models nor the actor account for."""
+    surge, sway, yaw = observer.axes
+    return surge.state[LOAD], sway.state[LOAD], yaw.state[LOAD]
+
+
+@kernel
+def explain(observer: Observer, axis: int, amount: float) -> None:
+    """A model now accounts for `amount` more acceleration, so it must not be counted twice."""
+    observer.axes[axis].state[LOAD] -= amount
+
+
+@kernel
+def minus(a: Wrench, b: Wrench) -> Wrench:
+    return Wrench(a.surge - b.surge, a.sway - b.sway, a.yaw - b.yaw)

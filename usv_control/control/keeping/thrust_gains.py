@@ -1,0 +1,46 @@
+"""Gain-adaptive allocation (17) to (19): λ̂ estimates each thruster's nominal over true thrust."""
+
+import math
+
+from usv_control.control.keeping.authority import Share
+from usv_control.control.least_squares import dot
+from usv_control.kernels import Row, kernel
+from usv_control.signals import Wrench
+from usv_control.vessel.frames import clip
+from usv_control.vessel.propulsion import Thruster
+
+_LEAST, _MOST = 0.6, 2.0
+
+
+@kernel
+def with_gains(shares: tuple[Share, ...], gains: Row, wrench: Wrench, power: int) -> Wrench:
+    """B·diag(λ̂)^power·B⁺·wrench. A power of 1 makes up for weak thrusters, and −1 models them."""
+    surge, sway, yaw = wrench
+    for k, share in enumerate(shares):
+        if gains[k] != 1.0:
+            extra = gains[k] ** power - 1.0
+            along = extra * dot(share.takes_along, wrench)
+            across = extra * dot(share.takes_across, wrench)
+            surge += along * share.along.surge + across * share.across.surge
+            sway += along * share.along.sway + across * share.across.sway
+            yaw += along * share.along.yaw + across * share.across.yaw
+    return Wrench(surge, sway, yaw)
+
+
+@kernel
+def overlap(share: Share, a: Wrench, b: Wrench) -> float:
+    """The product of the forces that one thruster takes of two wrenches."""
+    along, across = share.takes_along, share.takes_across
+    return dot(along, a) * dot(along, b) + dot(across, a) * dot(across, b)
+
+
+@kernel
+def adapt_gain(gains: Row, k: int, evidence: float, leak: float, step: float) -> None:
+    """(19): λ̂ += step·(evidence − leak·(λ̂ − 1))."""
+    gains[k] = clip(gains[k] + step * (evidence - leak * (gains[k] - 1.0)), _LEAST, _MOST)
+
+
+def pitch(thruster: Thruster, thrust: float) -> float:
+    """(17): thrust goes as the square of the pitch ratio, which is ±1 at full thrust."""
+    limit = thruster.reverse if thrust < 0.0 else thruster.forward
+    return math.copysign(math.sqrt(abs(thrust) / limit), thrust) if thrust else 0.0
