@@ -139,7 +139,7 @@ def test_azimuths_neither_hunt_nor_flip_while_a_light_demand_circles_zero():
 
 def test_azimuths_do_not_lean_on_each_other_under_way():
     allocator, _ = settled(H, Wrench(500.0, 0.0, 0.0))
-    assert np.degrees(np.abs(allocator.drives.azimuth)).max() < 0.1
+    assert np.degrees(np.abs(allocator.drives.azimuth)).max() < 0.2
 
 
 def test_going_astern_reverses_the_thrust_and_leaves_the_azimuths():

@@ -36,11 +36,13 @@ _MOMENT_GIVE = 1e-10
 _STEERED_FORCE_GIVE = 0.1
 _STEERED_MOMENT_GIVE = 0.03
 _STEERING_TIME = 0.05
+_AT_STOP = 0.02
 _BISECTIONS = 14
 # How hard azimuths lean: in negligible thrusts, as a share of their limit, and in demands.
-_LEAN = 12.0
-_LEAN_SHARE = 0.1
+_LEAN = 20.0
+_LEAN_SHARE = 0.2
 _LEAN_PER_DEMAND = 20.0
+_STILLNESS = 5.0
 
 
 class Allocator:
@@ -79,10 +81,11 @@ def allocate(propulsion: Propulsion, drives: Drives, demand: Wrench, dt: float) 
     """Update `drives` to come nearest to `demand`, and return the wrench that they achieve."""
     thrusters = propulsion.thrusters
     strongest = 1e-9
-    steered = False
+    steered = banded = False
     for thruster in thrusters:
         strongest = max(strongest, thruster.forward)
         steered = steered or thruster.azimuth_rate > 0.0
+        banded = banded or thruster.dead_band > 0.0
     demand = _within_reason(demand, len(thrusters) * strongest, propulsion.lever)
     give = Wrench(_FORCE_GIVE, _FORCE_GIVE, _MOMENT_GIVE * propulsion.lever**2)
 
@@ -101,7 +104,9 @@ def allocate(propulsion: Propulsion, drives: Drives, demand: Wrench, dt: float) 
         low, high = thrust_window(thruster, drives, k, dt)
         unit = unit_wrench(thruster, drives.azimuth[k])
         columns.append(Column(unit, thruster.forward / strongest, low, high, planned[k]))
-    thrusts = _solve_outside_dead_bands(thrusters, columns, give, demand)
+    if banded:
+        _avoid_dead_bands(thrusters, columns, give, demand)
+    thrusts = solve_bounded(columns, give, demand)
     if propulsion.power_limit < math.inf:
         _cap_power(propulsion, columns, thrusts)
     for k, thruster in enumerate(thrusters):
@@ -132,6 +137,10 @@ def _plan(
         columns.append(Column(unit_wrench(thruster, azimuth + math.pi / 2), across, 0.0, 0.0, 0.0))
 
     whole = _least_norm(columns, give, demand)
+    for _ in propulsion.thrusters:
+        if not _fix_one_at_its_stop(propulsion, drives, whole, columns):
+            break
+        whole = _least_norm(columns, give, demand)
     if _fits(propulsion, whole, whole, 0.0):
         return _wrench_of(columns, whole), whole
     turning = _least_norm(columns, give, Wrench(0.0, 0.0, demand.yaw))
@@ -144,6 +153,21 @@ def _plan(
         reduced = Wrench(0.0, 0.0, share * demand.yaw)
     forces = _least_norm(columns, give, reduced)
     return _wrench_of(columns, forces), forces
+
+
+@kernel
+def _fix_one_at_its_stop(
+    propulsion: Propulsion, drives: Drives, forces: list[Vector], columns: list[Column]
+) -> bool:
+    """Plan with a narrow azimuth as fixed if `forces` would turn it past its stop, and say so."""
+    for k, thruster in enumerate(propulsion.thrusters):
+        turn = forces[k].x * forces[k].y
+        stop = thruster.max_azimuth if turn > 0.0 else thruster.min_azimuth
+        narrow = thruster.max_azimuth - thruster.min_azimuth < math.pi
+        if narrow and turn != 0.0 and abs(stop - drives.azimuth[k]) < _AT_STOP:
+            columns[2 * k + 1] = Column(columns[2 * k + 1].unit, 0.0, 0.0, 0.0, 0.0)
+            return True
+    return False
 
 
 @kernel
@@ -200,30 +224,39 @@ def _lean(propulsion: Propulsion, drives: Drives, demand: Wrench, forces: list[V
     Without them, a force that passes near zero takes its azimuth through half a turn.
     """
     thrusters = propulsion.thrusters
-    free = [k for k, t in enumerate(thrusters) if _turns_abeam(t)]
+    free = [k for k, thruster in enumerate(thrusters) if _turns_abeam(thruster)]
     if len(free) < 2:
         return
-    size = math.hypot(math.hypot(demand.surge, demand.sway), demand.yaw / propulsion.lever)
-    lean = _LEAN * propulsion.negligible_thrust
-    x = y = load = 0.0
+    most = _LEAN * propulsion.negligible_thrust
+    x, y = 0.0, 0.0
     for k in free:
         x, y = x + thrusters[k].x / len(free), y + thrusters[k].y / len(free)
-        lean = min(lean, _LEAN_SHARE * thrusters[k].forward)
-        load = max(load, math.hypot(forces[k].x, forces[k].y))
-    lean = min(lean / (1.0 + (load / (2.0 * lean)) ** 4), _LEAN_PER_DEMAND * size)
+        most = min(most, _LEAN_SHARE * thrusters[k].forward)
     reach = max([math.hypot(x - thrusters[k].x, y - thrusters[k].y) for k in free]) + 1e-9
+    inward = [
+        to_body(t.mounting + drives.azimuth[k], (x - t.x) / reach, (y - t.y) / reach)
+        for k, t in enumerate(thrusters)
+    ]
+    size = math.hypot(math.hypot(demand.surge, demand.sway), demand.yaw / propulsion.lever)
+    loads = [math.hypot(forces[k].x, forces[k].y) for k in free]
+    load = max(min(loads), max(loads) / 3.0)
+    fade = 1.0 / (1.0 + (load / (2.0 * most)) ** 6)
+
+    # Least squares between the lean that is wanted and the one that needs no azimuth to turn.
+    lean, weight = min(fade * most, _LEAN_PER_DEMAND * size), 1.0
     for k in free:
-        thruster = thrusters[k]
-        inward = to_body(thruster.mounting + drives.azimuth[k], x - thruster.x, y - thruster.y)
-        forces[k] = Vector(
-            forces[k].x + lean * inward.x / reach, forces[k].y + lean * inward.y / reach
-        )
+        if forces[k].x > 0.0 or thrusters[k].reverse > 0.0:
+            lean -= _STILLNESS * fade * inward[k].y * forces[k].y
+            weight += _STILLNESS * fade * inward[k].y ** 2
+    lean /= weight
+    for k in free:
+        forces[k] = Vector(forces[k].x + lean * inward[k].x, forces[k].y + lean * inward[k].y)
 
 
 @kernel
 def _turns_abeam(thruster: Thruster) -> bool:
-    range_ = min(thruster.max_azimuth, -thruster.min_azimuth)
-    return thruster.azimuth_rate > 0.0 and range_ >= math.pi / 2
+    either_way = min(thruster.max_azimuth, -thruster.min_azimuth)
+    return thruster.azimuth_rate > 0.0 and either_way >= math.pi / 2
 
 
 @kernel
@@ -257,29 +290,33 @@ def _steer(
 
 
 @kernel
-def _solve_outside_dead_bands(
+def _avoid_dead_bands(
     thrusters: tuple[Thruster, ...], columns: list[Column], give: Wrench, demand: Wrench
-) -> list[float]:
-    """Round a thrust inside its dead band to zero or the edge, and let the others make up for it."""
-    rounded = columns.copy()
-    thrusts = solve_bounded(rounded, give, demand)
+) -> None:
+    """Pin each thrust that would fall in its dead band to zero or the edge, whichever is nearer.
+
+    The choice ignores the ramps, which could otherwise never climb through the band.
+    """
+    wishes = [
+        Column(c.unit, c.weight, -thrusters[k].reverse, thrusters[k].forward, c.preferred)
+        for k, c in enumerate(columns)
+    ]
     for _ in thrusters:
-        chosen = -1
+        thrusts, chosen = solve_bounded(wishes, give, demand), -1
         for k, thruster in enumerate(thrusters):
-            # One at a bound is on a ramp through its dead band, or has been rounded already.
-            if (
-                abs(thrusts[k]) < thruster.dead_band
-                and rounded[k].low < thrusts[k] < rounded[k].high
-            ):
+            if abs(thrusts[k]) < thruster.dead_band and wishes[k].low < wishes[k].high:
                 chosen = k
         if chosen < 0:
-            break
-        unit, weight, low, high, _preferred = rounded[chosen]
-        band = thrusters[chosen].dead_band
-        thrust = clip(band * round(thrusts[chosen] / band), low, high)
-        rounded[chosen] = Column(unit, weight, thrust, thrust, thrust)
-        thrusts = solve_bounded(rounded, give, demand)
-    return thrusts
+            return
+        band, column = thrusters[chosen].dead_band, columns[chosen]
+        thrust = band * round(thrusts[chosen] / band)
+        wishes[chosen] = _pinned(column, thrust)
+        columns[chosen] = _pinned(column, clip(thrust, column.low, column.high))
+
+
+@kernel
+def _pinned(column: Column, thrust: float) -> Column:
+    return Column(column.unit, column.weight, thrust, thrust, thrust)
 
 
 @kernel

@@ -94,7 +94,7 @@ def imperfect_boats() -> dict[str, Scenario]:
 
 
 def mistaken(vessel: Vessel) -> Scenario:
-    """A boat that is 20 % heavier than `vessel`, with slower drives and half as much more windage."""
+    """A boat 20 % heavier than `vessel` says, with slower drives and 50 % more windage."""
     windage = {axis: 1.5 * getattr(vessel.windage, axis) for axis in ("surge", "sway", "yaw")}
     truth = with_drives(vessel, lag=vessel.thrusters[0].lag + 0.2).changed(
         mass=1.2 * vessel.mass,

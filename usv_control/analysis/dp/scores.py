@@ -59,7 +59,7 @@ def worst_distance(scenario: Scenario, log: Log) -> float:
 
 
 def settling_time(scenario: Scenario, log: Log, distance: float, heading: float) -> float | None:
-    """From when the boat stays within `distance` and `heading`; None if it is out in the scored time."""
+    """From when the boat stays within these of the goal; None if that is after scoring starts."""
     error = errors(scenario, log)
     inside = (np.hypot(error[:, 0], error[:, 1]) <= distance) & (np.abs(error[:, 2]) <= heading)
     outside = np.flatnonzero(~inside)

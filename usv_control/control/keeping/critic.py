@@ -54,7 +54,7 @@ def remember(critic: Critic, error: float) -> bool:
 
 @kernel
 def interval_cost(critic: Critic, discount: float) -> float:
-    """The mean of h over the last interval, weighted by 1 at its start and `discount` at its end."""
+    """The mean of h over the last interval, weighted from 1 at its start to `discount` now."""
     total = 0.0
     for lesson in range(1, LESSONS + 1):
         if abs(critic.errors[lesson]) > 1.0:

@@ -24,8 +24,8 @@ class AxisGains(NamedTuple):
     """The lag that the drives are made to have, whatever their own."""
     observer: PerSecond
     observer_with_air: PerSecond
-    fix_time: Seconds
-    """How slowly the dead-reckoned pose is pulled to the fix."""
+    fix_time: float
+    """How slowly the dead-reckoned pose is pulled to the fix, s. It goes by the sensors alone."""
     tolerance: float
     """C, as a share of the vessel's own scale of error."""
     least_scale: float
@@ -63,7 +63,7 @@ class PidAxis(NamedTuple):
     derivative: PerSecond
     integral: PerSecondCubed
     velocity_time: Seconds
-    fix_time: Seconds
+    fix_time: float
 
 
 class PidGains(NamedTuple):
@@ -93,14 +93,66 @@ class Gains(NamedTuple):
 
 
 TUNED = Gains(
-    translation=AxisGains(0.5, 1.2, 0.2, 0.4, 1.8, 1.3, 2.0, 1.0, 0.5, 0.5),
-    yaw=AxisGains(0.5, 1.2, 0.2, 0.4, 1.8, 1.5, 3.0, 1.0, 0.5, 0.2),
-    learning=LearningGains(2.0, 0.9, 0.2, 0.3, 1.0, 10.0, 1.0, 0.1, 0.03, 0.01, 0.02, 0.1, 0.1),
-    pid=PidGains(PidAxis(0.51, 0.9, 0.09, 0.2, 1.0), PidAxis(0.9, 1.5, 0.21, 0.2, 1.0), 0.0),
-    pid_with_air=PidGains(
-        PidAxis(0.5, 0.875, 0.052, 0.2, 1.0), PidAxis(0.86, 1.2, 0.12, 0.2, 1.0), 0.8
+    translation=AxisGains(
+        position=0.5,
+        velocity=1.0,
+        surface_time=0.2,
+        drive_time=0.5,
+        observer=1.4,
+        observer_with_air=1.0,
+        fix_time=1.0,
+        tolerance=1.0,
+        least_scale=0.5,
+        wave_share=2.0,
     ),
-    vane=VaneGains(0.3, 1.0, 1.0, 1.0, 3.0, 0.1),
+    yaw=AxisGains(
+        position=0.5,
+        velocity=1.2,
+        surface_time=0.2,
+        drive_time=0.5,
+        observer=1.5,
+        observer_with_air=1.2,
+        fix_time=1.5,
+        tolerance=1.0,
+        least_scale=0.5,
+        wave_share=2.0,
+    ),
+    learning=LearningGains(
+        interval=2.0,
+        discount=0.9,
+        critic_rate=0.2,
+        alarming_cost=0.3,
+        rise_time=1.0,
+        fall_time=10.0,
+        observer_power=1.0,
+        actor_rate=0.1,
+        steady_rate=0.03,
+        critic_push=0.01,
+        windage_rate=0.02,
+        thrust_rate=0.1,
+        wave_damping=0.1,
+    ),
+    pid=PidGains(
+        translation=PidAxis(
+            proportional=0.495, derivative=1.01, integral=0.0905, velocity_time=0.232, fix_time=0.8
+        ),
+        yaw=PidAxis(
+            proportional=0.933, derivative=1.37, integral=0.152, velocity_time=0.106, fix_time=1.1
+        ),
+        wind_share=0.0,
+    ),
+    pid_with_air=PidGains(
+        translation=PidAxis(
+            proportional=0.409, derivative=0.972, integral=0.0649, velocity_time=0.192, fix_time=0.8
+        ),
+        yaw=PidAxis(
+            proportional=0.445, derivative=1.54, integral=0.0816, velocity_time=0.18, fix_time=1.1
+        ),
+        wind_share=0.739,
+    ),
+    vane=VaneGains(
+        position=0.3, velocity=1.0, load_time=1.0, heading=1.0, yaw_rate=3.0, indifference=0.1
+    ),
 )
 
 

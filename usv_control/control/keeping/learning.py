@@ -199,4 +199,4 @@ def _adapt_thrust_gains(
     step = dt * design.gains.learning.thrust_rate
     for k, share in enumerate(shares):
         evidence = -overlap(share, asked, load) / (overlap(share, asked, asked) + gentle)
-        adapt_gain(learnt.thrust_gains, k, evidence, _GAIN_LEAK, step)
+        adapt_gain(learnt.thrust_gains, k, clip(evidence, -0.5, 0.5), _GAIN_LEAK, step)

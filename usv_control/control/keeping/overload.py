@@ -22,7 +22,7 @@ class Overload(NamedTuple):
 
 @kernel
 def shortfall(design: Design, asked: Wrench, achieved: Wrench) -> Wrench:
-    """What the thrusters fell short by, where that is more than a late tick or dead band explains."""
+    """What the thrusters fell short by, if it is more than a late tick or a dead band explains."""
     inertia, agility = design.hull.inertia, design.agility
     return Wrench(
         _beyond_doubt(asked.surge, achieved.surge, inertia.surge * agility.surge),

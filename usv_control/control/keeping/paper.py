@@ -1,6 +1,7 @@
 """The `paper` profile: the law as printed, with its misprints repaired. It suits only its ship.
 
-J. Mar. Sci. Eng. 2025, 13(5), 993. The gains are its (39); docs/dp-reproduction.md lists the repairs.
+J. Mar. Sci. Eng. 2025, 13(5), 993. The gains are its (39).
+docs/dp-reproduction.md lists the repairs.
 """
 
 import math

@@ -26,7 +26,7 @@ from usv_control.estimation.wave_period import (
 )
 from usv_control.kernels import Row, kernel
 from usv_control.signals import AT_REST, Pose, Vector, Velocity, Wrench
-from usv_control.vessel.frames import to_earth
+from usv_control.vessel.frames import clip, to_earth
 from usv_control.vessel.hull import acceleration, resistance
 
 # The spectral density of good odometry's velocity noise: 0.02 m/s and 0.2°/s at 20 Hz.
@@ -66,7 +66,8 @@ def start_observer(design: Design, seen: Sample, explained: Row) -> Observer:
     """The first guess is that the boat is not accelerating. `explained` is as in `observe`."""
     u, v, r = seen.velocity
     water, (surge, sway, yaw) = resistance(design.hull, u, v, r), seen.achieved
-    load = acceleration(design.hull.inertia, minus(water, seen.achieved))
+    guess, most = acceleration(design.hull.inertia, minus(water, seen.achieved)), design.agility
+    load = [clip(guess[axis], -most[axis], most[axis]) for axis in range(3)]
     return Observer(
         (
             start_wave_filter(u, load[0] + explained[0], _VELOCITY_NOISE[0]),
@@ -127,7 +128,7 @@ def observe(
     scale: Row,
     dt: float,
 ) -> Belief:
-    """`explained` is the acceleration that the actor says thrust must supply; `scale` the critic's."""
+    """`explained` is the actor's output, and `scale` the critic's gain scale."""
     track, waves = follow_track(design, last.track, seen, dt), last.waves
     if design.wave_filter:
         expect(observer.analyser, known, dt)
