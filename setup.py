@@ -63,6 +63,7 @@ setup(
     entry_points={
         "console_scripts": [
             "usv = usv_control.cli.main:main",
+            "usv-hil = hil.main:main",
             "usv-node = usv_control.nodes.main:main",
         ]
     },

@@ -27,11 +27,11 @@ class Announcer:
         last, self._last = self._last, status
         self._publish_status(status)
         changed = last is None or (last.mode, last.cause) != (status.mode, status.cause)
-        if last is None or last.mode is not status.mode:
-            self._publish_mode(status.mode.value)
         if changed:
             unplanned = status.latched or status.mode is Mode.STOPPED
             self._bus.log(f"{status.mode.value}: {status.cause}", warning=unplanned)
+        if last is None or last.mode is not status.mode:
+            self._publish_mode(status.mode.value)
         if status.refused and (last is None or last.refused != status.refused):
             self._bus.log(f"{status.refused.source} refused: {status.refused.reason}", warning=True)
         self._log_new_faults(status)

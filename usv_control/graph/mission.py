@@ -26,7 +26,7 @@ _IGNORED_ITEMS_LISTED = 10
 
 
 class MissionNode:
-    """It starts by itself only at the first arming. After any interruption it waits for `resume`."""
+    """It starts by itself only at the first arming. After an interruption, `resume` starts it."""
 
     def __init__(self, bus: Bus, setup: Setup) -> None:
         self._bus, self._max_transit = bus, setup.parameters.max_transit

@@ -1,4 +1,4 @@
-"""Every parameter, declared once: this gives its type, bounds, ROS descriptor and line in the docs."""
+"""Every parameter, declared once: its type, bounds, ROS descriptor and line in the docs."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path

@@ -86,7 +86,7 @@ class SafetyMonitorNode:
             bus.serve(service, partial(self._on_request, getattr(self.monitor, service)))
         bus.every(_PERIOD, self._tick)
         bus.every(_STATUS_PERIOD, self._announce)
-        bus.on_exit(partial(self._on_request, self.monitor.disarm))
+        bus.on_exit(partial(self._on_request, self.monitor.shut_down))
 
     def _whereabouts(self) -> Pose | None:
         odometry = self._evidence.navigation.odometry

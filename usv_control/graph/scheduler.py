@@ -22,6 +22,8 @@ class Scheduler:
         self.log = log
         self.subscribers: dict[Topic[Any], list[tuple[Process, Callback]]] = defaultdict(list)
         self.latched: dict[Topic[Any], Any] = {}
+        self.filters: dict[Topic[Any], Callable[[Any], Any]] = {}
+        """To inject faults: each changes a topic's messages, or drops them by returning None."""
         self.services: dict[str, tuple[Process, Callable[[], Reply]]] = {}
         self.mail: deque[tuple[Process, Callback, Any]] = deque()
         self._timers: list[tuple[float, int, int, float, float, Process, Callable[[], None]]] = []
@@ -73,10 +75,12 @@ class Process:
     def publisher(self, topic: Topic[Signal]) -> Callable[[Signal], None]:
         scheduler = self._scheduler
         subscribers, post = scheduler.subscribers[topic], scheduler.mail.append
-        latches = topic.delivery is Delivery.LATCHED
+        filters, latches = scheduler.filters, topic.delivery is Delivery.LATCHED
         self._published.append(topic)
 
         def publish(signal: Signal) -> None:
+            if topic in filters and (signal := filters[topic](signal)) is None:
+                return
             if latches:
                 scheduler.latched[topic] = signal
             for process, callback in subscribers:

@@ -81,7 +81,7 @@ class Writer:
 
 @dataclass(frozen=True)
 class Codec(Generic[Signal]):
-    """How a signal travels as a message of `ros_type`. Inputs that we never send have no `write`."""
+    """How a signal travels as a message of `ros_type`. One that we never send has no `write`."""
 
     ros_type: str
     read: Callable[[Reader], Signal] | None = None

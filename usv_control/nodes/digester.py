@@ -9,7 +9,7 @@ from usv_control.nodes.process import drop_priority
 
 
 class Digester:
-    """Jobs run in order. A newer job replaces a waiting one of its kind, so a flood cannot pile up."""
+    """Jobs run in order. A new one replaces a waiting one of its kind, so no flood piles up."""
 
     def __init__(self, wake: Callable[[], None]) -> None:
         self._wake = wake

@@ -26,7 +26,7 @@ class Fleet:
         self._failures = dict.fromkeys(names, 0)
 
     def revive(self, has_sailed: bool) -> None:
-        """Before the boat has sailed, a node that keeps failing ends the run. After, nothing does."""
+        """A node that keeps failing ends the run, but only if the boat has not yet sailed."""
         now = time.monotonic()
         for name, process in self._processes.items():
             if (status := process.poll()) is None:

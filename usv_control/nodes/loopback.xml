@@ -17,6 +17,10 @@
         <useBuiltinTransports>false</useBuiltinTransports>
         <userTransports><transport_id>loopback</transport_id></userTransports>
         <builtin>
+          <!-- Without multicast a newcomer, such as `usv stop`, waits for the next announcement. -->
+          <discovery_config>
+            <leaseAnnouncement><sec>0</sec><nanosec>250000000</nanosec></leaseAnnouncement>
+          </discovery_config>
           <metatrafficUnicastLocatorList><locator/></metatrafficUnicastLocatorList>
           <initialPeersList>
             <locator><udpv4><address>127.0.0.1</address></udpv4></locator>

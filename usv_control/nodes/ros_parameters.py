@@ -16,7 +16,7 @@ _NOT_GAINS = ("law", "rate", "corridor")
 
 def with_overrides(node: Node, parameters: Parameters) -> Parameters:
     """`parameters` with what `--ros-args -p` or a ROS parameter file gave laid over them."""
-    given = {name: p.value for name, p in node.get_parameters_by_prefix("").items()}
+    given = {name: node.get_parameter(name).value for name in node.get_parameters_by_prefix("")}
     settings = {name: value for name, value in given.items() if name not in _ROS_OWN}
     for name in settings:
         if name in _NEEDED_BEFORE_ROS_STARTS:

@@ -1,4 +1,4 @@
-"""How long each input may be silent. Each is the table's time, less a tick and the hops after it."""
+"""How long each input may be silent: the table's time, less a tick and the hops after it."""
 
 import math
 

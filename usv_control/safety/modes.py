@@ -66,11 +66,11 @@ class ModeMachine:
         self.armings += 1
         return self._enter(Mode.HOLD, "armed; waiting for a path or a goal")
 
-    def disarm(self, now: float) -> Reply:
+    def disarm(self, now: float, cause: str) -> Reply:
         self._note_request_to_halt(now)
         if not self.armed:
             return Reply(True, f"already {self.mode.value}")
-        return self._enter(Mode.DISARMED, "the operator disarmed; `usv arm` when ready")
+        return self._enter(Mode.DISARMED, cause)
 
     def hold(self, now: float) -> Reply:
         self._note_request_to_halt(now)

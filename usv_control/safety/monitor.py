@@ -83,7 +83,10 @@ class Monitor:
         return self.machine.arm(now, self._bars_to_arming(now))
 
     def disarm(self, now: float) -> Reply:
-        return self.machine.disarm(now)
+        return self.machine.disarm(now, "the operator disarmed; `usv arm` when ready")
+
+    def shut_down(self, now: float) -> Reply:
+        return self.machine.disarm(now, "the monitor is shutting down")
 
     def hold(self, now: float) -> Reply:
         self.manual.mute(now)

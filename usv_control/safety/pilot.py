@@ -25,6 +25,7 @@ class Pilot:
         self._asked_speed: float | None = None
         self._speed = 0.0
         self._started = False
+        self._surveyed = NEVER
         self.set_fence(fence)
 
     @property

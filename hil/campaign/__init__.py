@@ -1,0 +1,1 @@
+"""Many simulated runs with random weather, faults and commands, under a referee."""
