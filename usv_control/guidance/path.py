@@ -58,7 +58,7 @@ class Progress:
         self.place = Place(start, start, 0.0)
         self.joined = False
         """False while the boat is still on its way to the joining point."""
-        self._resuming = start_distance is not None
+        self._resuming = start > 0.0
         self._fresh = True
 
     @property

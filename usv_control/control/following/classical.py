@@ -57,9 +57,11 @@ def cross_track_pid(
     across = feedback + turning + drag.y - load.sway + rig.force * trim.across
     moment = _moment(rig, sight, heading_error, load.yaw) + rig.force * rig.lever * trim.moment
     sway = gains.sway_share * rig.envelope.most.surge
-    return nearest_within(
-        rig.envelope, Vector(along, across), moment, sight.heading, gains.priority, sway
+    priority = 1.0 + (gains.priority - 1.0) / (
+        1.0 + gains.priority_fade * (across / rig.force) ** 2
     )
+    heading = sight.heading + gains.swing_lead * sight.yaw_rate
+    return nearest_within(rig.envelope, Vector(along, across), moment, heading, priority, sway)
 
 
 @kernel

@@ -3,15 +3,14 @@
 import math
 from dataclasses import replace
 
-from usv_control import shipped
 from usv_control.control.allocation import without
 from usv_control.control.following.classical import NO_TRIM
 from usv_control.control.following.features import own_features, paper_features
-from usv_control.control.following.gains import ClassicalLaw, gains_for, shipped_twin
+from usv_control.control.following.gains import ClassicalLaw, gains_for
 from usv_control.control.following.guard import Guard
 from usv_control.control.following.parameters import FollowerParameters
 from usv_control.control.following.pilot import Helm, steer
-from usv_control.control.following.policy import Policy, model_path
+from usv_control.control.following.policy import Policy, policy_for
 from usv_control.control.following.rig import DIRECT, LINE_OF_SIGHT, PERIOD, PID, Rig, rig_of
 from usv_control.control.following.route import Route
 from usv_control.control.following.sight import Sight, look
@@ -157,19 +156,6 @@ class PathFollower:
         working = without(vessel.propulsion, [n in self._failed for n in vessel.thruster_names])
         law = PID if self._classical == "pid" else LINE_OF_SIGHT
         return rig_of(vessel, law, self._gains, propulsion=working)
-
-
-def policy_for(vessel: Vessel, law: str) -> Policy | None:
-    """The policy that `law` names. None for a classical law, or if no shipped one fits."""
-    if law in ("pid", "los"):
-        return None
-    if law == "policy":
-        law = shipped_twin(vessel) or ""
-        if law not in shipped.names(shipped.MODELS, ".onnx"):
-            return None
-    policy = Policy(model_path(law))
-    policy.check_fits(vessel)
-    return policy
 
 
 def _governed(rig: Rig, helm: Helm, sight: Sight) -> Helm:

@@ -1,4 +1,4 @@
-"""The numbers of the classical laws, their filter and their speed plan, and where they come from."""
+"""The numbers of the classical laws, their filter and speed plan, and where they come from."""
 
 import math
 from pathlib import Path
@@ -57,6 +57,10 @@ class Gains(NamedTuple):
     unexplained_feed: Factor
     priority: Ratio
     """Of force across the path over force along it, when thrust is short."""
+    priority_fade: Annotated[float, Field(ge=0, le=1000)]
+    """How fast that falls with the force across, so that a storm does not stop all headway."""
+    swing_lead: FilterTime
+    """The force is aimed for the heading that the boat will have this much later."""
     sway_share: Annotated[float, Field(ge=0, le=0.5)]
     """The most sway force, as a share of the most surge force."""
 
@@ -141,6 +145,8 @@ def derived_gains(vessel: Vessel, law: ClassicalLaw) -> Gains:
         wind_feed=0.9,
         unexplained_feed=0.9,
         priority=4.0 if sideways and not steered else 1.1,
+        priority_fade=5.0,
+        swing_lead=0.4 * lateness,
         sway_share=(0.1 if steered else 0.5) if sideways else 0.0,
         lean_to_close=0.7,
         lean_on_feedback=0.2 if sideways and not steered else 0.6,

@@ -30,7 +30,7 @@ class Guard:
     ) -> None:
         wind = self._mean_wind(dt, seen)
         reason = ""
-        if not action_is_finite:
+        if not finite:
             reason = "the policy's output is not finite"
         elif seen.failed_thrusters:
             reason = "the policy was not trained for a failed thruster"

@@ -1,0 +1,40 @@
+"""What a follower should keep small. The tuner and PPO minimise the same sum."""
+
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from usv_control.documents import NOT_BOOLEAN, Section
+from usv_control.vessel.description import Vessel
+from usv_control.vessel.hull import resistance
+
+Weight = Annotated[float, NOT_BOOLEAN, Field(ge=0, le=1000)]
+
+_LOST = 3.0
+"""Farther off than this many lengths, further error counts for little."""
+
+
+class Costs(Section):
+    """Weights of terms that are free of units, so that they suit any boat."""
+
+    cross_track: Weight = Field(5.0, description="For each length of the boat off the path")
+    fine_cross_track: Weight = Field(0.1, description="For ln(1 + error / 1 % of the length)")
+    speed: Weight = Field(1.5, description="For the error in speed along the path, in max_speeds")
+    heading: Weight = Field(0.5, description="For 1 - cos(the bow's angle to the path)")
+    thrust_variation: Weight = Field(1.2, description="For each drag at max_speed, a second")
+    azimuth: Weight = Field(1.5, description="For each rad/s of the azimuths")
+
+    def of(self, means: NDArray[np.void], vessel: Vessel) -> NDArray[np.float64]:
+        """The cost a second of records that hold `voyage.MEANS`."""
+        force = resistance(vessel.hull, vessel.max_speed, 0.0, 0.0).surge
+        error = _LOST * np.arcsinh(means["cross_track"] / vessel.length / _LOST)
+        return np.asarray(
+            self.cross_track * error
+            + self.fine_cross_track * means["log_cross_track"]
+            + self.speed * means["speed_error"] / vessel.max_speed
+            + self.heading * means["heading_misfit"]
+            + self.thrust_variation * means["thrust_variation"] / force
+            + self.azimuth * means["azimuth_rate"]
+        )
