@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from usv_control.kernels import Row, kernel
-from usv_control.signals import Vector, Wrench
+from usv_control.signals import Vector, Velocity, Wrench
 from usv_control.vessel.frames import to_body, to_earth
 
 
@@ -99,4 +99,16 @@ def inertial_wrench(inertia: Inertia, accelerations: Row) -> Wrench:
         inertia.surge * du,
         inertia.sway * dv + inertia.sway_yaw * dr,
         inertia.sway_yaw * dv + inertia.yaw * dr,
+    )
+
+
+@kernel
+def wrench_for(hull: Hull, accelerations: Row, velocity: Velocity, load: Wrench) -> Wrench:
+    """Inverse dynamics: the thrust that gives `accelerations` at `velocity` against `load`."""
+    push = inertial_wrench(hull.inertia, accelerations)
+    water = resistance(hull, velocity.surge, velocity.sway, velocity.yaw_rate)
+    return Wrench(
+        push.surge + water.surge - load.surge,
+        push.sway + water.sway - load.sway,
+        push.yaw + water.yaw - load.yaw,
     )
