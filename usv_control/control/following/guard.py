@@ -26,7 +26,7 @@ class Guard:
         seen: Situation,
         cross_track: float,
         corridor: float,
-        action_is_finite: bool,
+        finite: bool,
     ) -> None:
         wind = self._mean_wind(dt, seen)
         reason = ""
