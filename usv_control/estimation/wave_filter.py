@@ -1,10 +1,10 @@
-"""A Kalman filter that splits one axis's measured velocity into slow motion and wave motion.
+"""A Kalman filter that splits one axis's motion into a slow part and the waves' part.
 
-    slow velocity' = known acceleration + load          load' = noise
-    wave offset'' + 2·ζ·ω·wave offset' + ω²·wave offset = noise
-    measurement = slow velocity + wave offset' + noise
+    position'' = known acceleration + load              load' = noise
+    wave'' + 2·ζ·ω·wave' + ω²·wave = noise
+    measured: position + wave, and its rate
 
-Because it knows what the thrusters do, it smooths the velocity without adding lag to the loop.
+Because it knows what the thrusters do, it smooths the motion without adding lag to the loop.
 In flat water the wave states stay at zero, and what remains is an observer of the load.
 """
 
@@ -12,19 +12,20 @@ from typing import NamedTuple, TypeAlias
 
 from usv_control.kernels import Row, kernel
 
-VELOCITY, LOAD, WAVE_OFFSET, WAVE_VELOCITY = range(4)
+POSITION, VELOCITY, LOAD, WAVE_POSITION, WAVE_VELOCITY = range(5)
 
-_Four: TypeAlias = tuple[float, float, float, float]
+_Five: TypeAlias = tuple[float, float, float, float, float]
 
-_UNKNOWN_LOAD = 2e4
-"""The load's variance at the start, for each unit of the measurement's noise density, 1/s³."""
+_FIRST_DOUBT = 2e4
+"""The variance of the velocity and the load at the start, in velocity noises."""
 _NOISE_MEMORY = 0.01
 
 
 class Spectrum(NamedTuple):
-    """What the filter expects. The three noises are spectral densities."""
+    """What the filter expects. The noises are spectral densities."""
 
-    measurement_noise: float
+    position_noise: float
+    velocity_noise: float
     load_noise: float
     wave_noise: float
     wave_frequency: float
@@ -33,61 +34,85 @@ class Spectrum(NamedTuple):
 
 class WaveFilter(NamedTuple):
     state: Row
-    """By the indices above. The load is an acceleration."""
-    covariance: list[_Four]
-    surprise: Row
-    """The last innovation, and the variance of its white part."""
+    """By the indices above. The position counts from the last fix; the load is an acceleration."""
+    covariance: list[_Five]
+    innovation: Row
+    scatter: Row
+    """For position and velocity: the last innovation, and the variance of its white part."""
 
 
 @kernel
-def start_wave_filter(velocity: float, load: float, measurement_noise: float) -> WaveFilter:
-    doubt = _UNKNOWN_LOAD * measurement_noise
-    nothing = (0.0, 0.0, 0.0, 0.0)
-    covariance = [(doubt, 0.0, 0.0, 0.0), (0.0, doubt, 0.0, 0.0), nothing, nothing]
-    return WaveFilter([velocity, load, 0.0, 0.0], covariance, [0.0, 0.0])
+def start_wave_filter(velocity: float, load: float, velocity_noise: float) -> WaveFilter:
+    doubt = _FIRST_DOUBT * velocity_noise
+    covariance = [
+        (doubt, 0.0, 0.0, 0.0, 0.0),
+        (0.0, doubt, 0.0, 0.0, 0.0),
+        (0.0, 0.0, doubt, 0.0, 0.0),
+        (0.0, 0.0, 0.0, 0.0, 0.0),
+        (0.0, 0.0, 0.0, 0.0, 0.0),
+    ]
+    return WaveFilter([0.0, velocity, load, 0.0, 0.0], covariance, [0.0, 0.0], [0.0, 0.0])
 
 
 @kernel
 def predict(axis: WaveFilter, spectrum: Spectrum, known_acceleration: float, dt: float) -> None:
     x, p = axis.state, axis.covariance
     spring = dt * spectrum.wave_frequency**2
-    keep = 1.0 - 2.0 * dt * spectrum.wave_damping * spectrum.wave_frequency
-    x[0], x[1], x[2], x[3] = _carried((x[0], x[1], x[2], x[3]), spring, keep, dt)
+    step = (dt, spring, 1.0 / (1.0 + 2.0 * dt * spectrum.wave_damping * spectrum.wave_frequency))
+    x[0], x[1], x[2], x[3], x[4] = _carried(x[0], x[1], x[2], x[3], x[4], step)
+    x[POSITION] += dt * dt / 2 * known_acceleration
     x[VELOCITY] += dt * known_acceleration
 
-    # F·P·Fᵀ + Q: carry the rows, then the columns.
-    a, b = _carried(p[0], spring, keep, dt), _carried(p[1], spring, keep, dt)
-    c, d = _carried(p[2], spring, keep, dt), _carried(p[3], spring, keep, dt)
-    p[0] = _carried((a[0], b[0], c[0], d[0]), spring, keep, dt)
-    p[1] = _carried((a[1], b[1], c[1], d[1]), spring, keep, dt)
-    p[2] = _carried((a[2], b[2], c[2], d[2]), spring, keep, dt)
-    p[3] = _carried((a[3], b[3], c[3], d[3]), spring, keep, dt)
-    p[1] = (p[1][0], p[1][1] + dt * spectrum.load_noise, p[1][2], p[1][3])
-    p[3] = (p[3][0], p[3][1], p[3][2], p[3][3] + dt * spectrum.wave_noise)
+    # F·(P + Q)·Fᵀ: carry the rows, then the columns.
+    a, b, c, d, e = p
+    a = _carried(a[0], a[1], a[2], a[3], a[4], step)
+    b = _carried(b[0], b[1], b[2], b[3], b[4], step)
+    c = _carried(c[0], c[1], c[2] + dt * spectrum.load_noise, c[3], c[4], step)
+    d = _carried(d[0], d[1], d[2], d[3], d[4], step)
+    e = _carried(e[0], e[1], e[2], e[3], e[4] + dt * spectrum.wave_noise, step)
+    for j in range(5):
+        p[j] = _carried(a[j], b[j], c[j], d[j], e[j], step)
 
 
 @kernel
-def correct(axis: WaveFilter, spectrum: Spectrum, measured: float, interval: float) -> None:
-    """Take in a velocity measured `interval` after the last."""
-    x, p, surprise = axis
-    innovation = measured - x[VELOCITY] - x[WAVE_VELOCITY]
+def correct(
+    axis: WaveFilter, spectrum: Spectrum, moved: float, velocity: float, interval: float
+) -> None:
+    """Take in a fix that lies `moved` beyond the last one, and came `interval` after it."""
+    axis.state[POSITION] -= moved
+    _measure(axis, POSITION, WAVE_POSITION, 0.0, spectrum.position_noise / interval)
+    _measure(axis, VELOCITY, WAVE_VELOCITY, velocity, spectrum.velocity_noise / interval)
+
+
+@kernel
+def _measure(axis: WaveFilter, slow: int, wave: int, measured: float, noise: float) -> None:
+    """The Kalman update for a measurement of the sum of two states."""
+    x, p, last, scatter = axis
+    innovation = measured - x[slow] - x[wave]
     # A sensor that is noisier than expected shows in the steps between innovations.
-    surprise[1] += _NOISE_MEMORY * ((innovation - surprise[0]) ** 2 / 2 - surprise[1])
-    surprise[0] = innovation
-    noise = max(spectrum.measurement_noise / interval, surprise[1])
+    scatter[slow] += _NOISE_MEMORY * ((innovation - last[slow]) ** 2 / 2 - scatter[slow])
+    last[slow] = innovation
 
-    slow, wave = p[VELOCITY], p[WAVE_VELOCITY]
-    a, b, c, d = link = (slow[0] + wave[0], slow[1] + wave[1], slow[2] + wave[2], slow[3] + wave[3])
-    variance = link[VELOCITY] + link[WAVE_VELOCITY] + noise
-    for i in range(4):
-        gain, row = link[i] / variance, p[i]
+    s, w = p[slow], p[wave]
+    a, b, c, d, e = link = (s[0] + w[0], s[1] + w[1], s[2] + w[2], s[3] + w[3], s[4] + w[4])
+    variance = link[slow] + link[wave] + max(noise, scatter[slow])
+    for i in range(5):
+        gain, r = link[i] / variance, p[i]
         x[i] += gain * innovation
-        p[i] = (row[0] - gain * a, row[1] - gain * b, row[2] - gain * c, row[3] - gain * d)
+        p[i] = (r[0] - gain * a, r[1] - gain * b, r[2] - gain * c, r[3] - gain * d, r[4] - gain * e)
 
 
 @kernel
-def _carried(state: _Four, spring: float, keep: float, dt: float) -> _Four:
+def _carried(
+    position: float,
+    velocity: float,
+    load: float,
+    wave: float,
+    wave_rate: float,
+    step: tuple[float, float, float],
+) -> _Five:
     """F·state. The oscillator's step is semi-implicit, which adds no energy."""
-    velocity, load, offset, rate = state
-    rate = keep * rate - spring * offset
-    return velocity + dt * load, load, offset + dt * rate, rate
+    dt, spring, keep = step
+    faster, wave_rate = dt * load, keep * (wave_rate - spring * wave)
+    position += dt * (velocity + 0.5 * faster)
+    return position, velocity + faster, load, wave + dt * wave_rate, wave_rate

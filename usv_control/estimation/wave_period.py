@@ -8,11 +8,14 @@ import cmath
 import math
 from typing import NamedTuple
 
+from usv_control.estimation.smoothing import smooth, smoothing
 from usv_control.kernels import Row, kernel
 from usv_control.signals import Velocity
 from usv_control.vessel.frames import clip
 
 _SAMPLE_TIME = 0.195
+_PREFILTER_TIME = 0.25
+"""Without it, the sensor's noise would leak into every band, s."""
 _BANDS = 15
 _BAND_RATIO = 1.25
 _HIGHEST_FREQUENCY = math.tau
@@ -21,7 +24,8 @@ _OCTAVE = 3
 """In bands. A peak is judged against the bands an octave away, so it lies within 2 to 12 s."""
 _MEMORY_PERIODS = 15.0
 _LEAST_MEMORY = 60.0
-_LEAST_PROMINENCE, _SURE_PROMINENCE = 2.5, 4.0
+_LEAST_PROMINENCE, _SURE_PROMINENCE = 3.0, 4.5
+_HYSTERESIS = 0.25
 
 
 class Waves(NamedTuple):
@@ -29,9 +33,11 @@ class Waves(NamedTuple):
     """rad/s"""
     density: tuple[float, float, float]
     """Of the acceleration that waves cause at that frequency, by axis. Zero in flat water."""
+    certainty: float
+    """From 0 in flat water to 1 for a clear peak."""
 
 
-FLAT_WATER = Waves(1.0, (0.0, 0.0, 0.0))
+FLAT_WATER = Waves(1.0, (0.0, 0.0, 0.0), 0.0)
 
 
 class Analyser(NamedTuple):
@@ -40,38 +46,63 @@ class Analyser(NamedTuple):
     phasors: list[complex]
     power: Row
     expected: Row
-    """The velocity at the last sample, plus what the known acceleration has added since."""
+    """The first velocity, plus what the known acceleration has added since."""
+    rough: Row
+    smooth: Row
+    """How far the velocity is from that, through one low-pass filter and through two."""
+    sampled: Row
     load: Row
+    """`smooth` at the last sample, and its slope."""
     clock: Row
     """Seconds since the last sample, and since the first."""
 
 
 @kernel
 def start_analyser(velocity: Velocity) -> Analyser:
-    expected = [velocity.surge, velocity.sway, velocity.yaw_rate]
-    return Analyser([0j] * (3 * _BANDS), [0.0] * (3 * _BANDS), expected, [0.0] * 3, [0.0, 0.0])
+    return Analyser(
+        phasors=[0j] * (3 * _BANDS),
+        power=[0.0] * (3 * _BANDS),
+        expected=[velocity.surge, velocity.sway, velocity.yaw_rate],
+        rough=[0.0] * 3,
+        smooth=[0.0] * 3,
+        sampled=[0.0] * 3,
+        load=[0.0] * 3,
+        clock=[0.0, 0.0],
+    )
 
 
 @kernel
-def expect(analyser: Analyser, known_acceleration: Row, dt: float) -> None:
-    analyser.clock[0] += dt
+def listen(
+    analyser: Analyser, waves: Waves, measured: Velocity, known: Row, lever: float, dt: float
+) -> Waves:
+    """`waves`, `dt` later. `known` is the acceleration that a model explains.
+
+    `lever` makes yaw comparable with surge and sway.
+    """
+    expected, rough, clock = analyser.expected, analyser.rough, analyser.clock
+    share = smoothing(dt, _PREFILTER_TIME)
     for axis in range(3):
-        analyser.expected[axis] += dt * known_acceleration[axis]
+        expected[axis] += dt * known[axis]
+        rough[axis] += share * (measured[axis] - expected[axis] - rough[axis])
+    smooth(analyser.smooth, rough, share)
+    clock[0] += dt
+    if clock[0] < _SAMPLE_TIME:
+        return waves
+    return _peak(analyser.power, _sample(analyser, lever), clock[1], waves)
 
 
 @kernel
-def listen(analyser: Analyser, waves: Waves, measured: Velocity, lever: float) -> Waves:
-    """`waves`, brought up to date by a new velocity. `lever` makes yaw comparable with surge."""
-    phasors, power, expected, load, clock = analyser
+def _sample(analyser: Analyser, lever: float) -> list[float]:
+    """Ring the resonators with the load's change, and return each band's power over all axes."""
+    phasors, power, _, _, latest, sampled, load, clock = analyser
     interval = clock[0]
-    if interval < _SAMPLE_TIME:
-        return waves
+    clock[0], clock[1] = 0.0, clock[1] + interval
     change = [0.0] * 3
     for axis in range(3):
-        latest = (measured[axis] - expected[axis]) / interval
-        change[axis] = latest - load[axis] if clock[1] > 0.0 else 0.0
-        load[axis], expected[axis] = latest, measured[axis]
-    clock[0], clock[1] = 0.0, clock[1] + interval
+        slope = (latest[axis] - sampled[axis]) / interval
+        # At first the prefilter is still catching up with the steady load.
+        change[axis] = slope - load[axis] if clock[1] > 6.0 * _PREFILTER_TIME else 0.0
+        load[axis], sampled[axis] = slope, latest[axis]
 
     total = [0.0] * _BANDS
     for band in range(_BANDS):
@@ -80,26 +111,28 @@ def listen(analyser: Analyser, waves: Waves, measured: Velocity, lever: float) -
         turn = cmath.exp(complex(-width, frequency) * interval)
         memory = max(_LEAST_MEMORY, _MEMORY_PERIODS * math.tau / frequency)
         share = interval / min(memory, clock[1])
+        density = 2.0 * width * (1.0 + (frequency * _PREFILTER_TIME) ** 2) ** 2
         for axis in range(3):
             at = 3 * band + axis
             phasor = phasors[at] = turn * phasors[at] + change[axis]
-            power[at] += share * (2.0 * width * abs(phasor) ** 2 - power[at])
+            power[at] += share * (density * abs(phasor) ** 2 - power[at])
         total[band] = power[3 * band] + power[3 * band + 1] + lever**2 * power[3 * band + 2]
-    return _peak(power, total, clock[1], waves.frequency)
+    return total
 
 
 @kernel
-def _peak(power: Row, total: Row, heard_for: float, last_frequency: float) -> Waves:
+def _peak(power: Row, total: Row, heard_for: float, last: Waves) -> Waves:
     peak, prominence = _OCTAVE, 0.0
     for band in range(_OCTAVE, _BANDS - _OCTAVE):
         if total[band] > max(total[band - 1], total[band + 1]):
-            ratio = total[band] / (max(total[band - _OCTAVE], total[band + _OCTAVE]) + 1e-12)
+            ratio = total[band] / (_background(total, band, _OCTAVE) + 1e-12)
             # A spectrum of only a few periods has peaks by chance.
             ratio /= 1.0 + (5.0 * math.tau / (_frequency(band) * heard_for)) ** 2
             if ratio > prominence:
                 peak, prominence = band, ratio
+    prominence *= 1.0 + _HYSTERESIS * last.certainty
     if prominence <= _LEAST_PROMINENCE:
-        return Waves(last_frequency, FLAT_WATER.density)
+        return Waves(last.frequency, FLAT_WATER.density, 0.0)
 
     # The top of a parabola through the reciprocals, which is exact for a resonance.
     before, top, after = 1.0 / total[peak - 1], 1.0 / total[peak], 1.0 / total[peak + 1]
@@ -113,13 +146,18 @@ def _peak(power: Row, total: Row, heard_for: float, last_frequency: float) -> Wa
             scale * _excess(power, 3 * peak + 1),
             scale * _excess(power, 3 * peak + 2),
         ),
+        sure,
     )
 
 
 @kernel
 def _excess(power: Row, at: int) -> float:
-    background: float = max(power[at - 3 * _OCTAVE], power[at + 3 * _OCTAVE])
-    return max(0.0, float(power[at]) - background)
+    return max(0.0, float(power[at]) - _background(power, at, 3 * _OCTAVE))
+
+
+@kernel
+def _background(power: Row, at: int, octave: int) -> float:
+    return math.sqrt(power[at - octave] * power[at + octave])
 
 
 @kernel

@@ -1,5 +1,6 @@
 """Finding gains with CMA-ES. Both laws get the same optimiser, cost and variation budget."""
 
+import functools
 import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -17,12 +18,12 @@ from usv_control.analysis.dp.scenarios import (
 from usv_control.analysis.dp.scores import (
     Scores,
     geometric_mean,
-    low_frequency_error,
+    ratio,
     score,
     worst_distance,
 )
 from usv_control.analysis.dp.trial import run_trial
-from usv_control.control.keeping.gains import Gains, Record
+from usv_control.control.keeping.gains import TUNED, Gains, Record
 from usv_control.vessel.description import load_vessel
 
 VARIATION_BUDGET = 55.0
@@ -32,12 +33,12 @@ FIRST_TUNING_SEED = 1000
 
 _HEADING_WEIGHT = 0.3
 _PENALTY = 5.0
-_SHARES = ("discount", "least_scale", "alarming_cost")
+_SHARES = ("discount", "least_scale", "alarming_cost", "wave_scale")
 
 Cost = Callable[[Gains, int], float]
 
 _SCENARIOS = {
-    name: shortened(scenario, *((720.0, 360.0) if len(scenario.goals) > 1 else (300.0, 60.0)))
+    name: shortened(scenario, *((540.0, 180.0) if len(scenario.goals) > 1 else (220.0, 50.0)))
     for name, scenario in ten_scenarios().items()
 }
 
@@ -47,21 +48,21 @@ def pid_cost(gains: Gains, seed: int, anemometer: bool) -> float:
 
 
 def actor_critic_cost(gains: Gains, seed: int) -> float:
-    """As the PID's, on the mean of both sensor sets, and the wave filter has to earn its place."""
-    # Short runs vary, so a few per cent are kept in hand.
-    costs = [
-        _cost(_scores(gains, "actor-critic", seed, anemometer), 0.96 * VARIATION_BUDGET)
-        for anemometer in (False, True)
-    ]
-    wave = _SCENARIOS["wave"]
-    design = contender(wave, gains=gains)
-    on, off = (
-        run_trial(wave, design._replace(wave_filter=used), seed, False, fast=True)
-        for used in (True, False)
-    )
-    quiet = score(wave, on).variation / score(wave, off).variation
-    wander = low_frequency_error(wave, on) / low_frequency_error(wave, off)
-    return sum(costs) / 2 + _excess(quiet, 0.46) + _excess(wander, 0.95)
+    """As the PID's, with more to meet: no scenario worse than the PID, and half the wave variation.
+
+    Short runs vary, so a few per cent are kept in hand.
+    """
+    total, wave = 0.0, _SCENARIOS["wave"]
+    for anemometer in (False, True):
+        ours = _scores(gains, "actor-critic", seed, anemometer)
+        total += _cost(ours, 0.97 * VARIATION_BUDGET)
+        for name, baseline in _shipped_pid_scores(seed, anemometer).items():
+            position, heading, *_ = ratio(ours[name], baseline)
+            total += (_excess(position, 1.03) + _excess(heading, 1.06)) / 5
+        unfiltered = contender(wave, gains=gains)._replace(wave_filter=False)
+        restless = score(wave, run_trial(wave, unfiltered, seed, anemometer, fast=True)).variation
+        total += _excess(ours["wave"].variation / restless, 0.47) / 5
+    return total / 2
 
 
 def weathervane_cost(gains: Gains, seed: int) -> float:
@@ -119,16 +120,20 @@ def with_value(gains: Record, name: str, value: float) -> Record:
     return gains._replace(**{field: changed})  # type: ignore[attr-defined, no-any-return]
 
 
-def _scores(gains: Gains, law: str, seed: int, anemometer: bool) -> Scores:
-    return geometric_mean(
-        score(
-            scenario, run_trial(scenario, contender(scenario, law, gains), seed, anemometer, True)
-        )
-        for scenario in _SCENARIOS.values()
-    )
+def _scores(gains: Gains, law: str, seed: int, anemometer: bool) -> dict[str, Scores]:
+    return {
+        name: score(case, run_trial(case, contender(case, law, gains), seed, anemometer, fast=True))
+        for name, case in _SCENARIOS.items()
+    }
 
 
-def _cost(scores: Scores, budget: float) -> float:
+@functools.cache
+def _shipped_pid_scores(seed: int, anemometer: bool) -> dict[str, Scores]:
+    return _scores(TUNED, "pid", seed, anemometer)
+
+
+def _cost(results: dict[str, Scores], budget: float) -> float:
+    scores = geometric_mean(results.values())
     error = math.log(scores.position) + _HEADING_WEIGHT * math.log(scores.heading)
     return error + _excess(scores.variation, budget)
 

@@ -1,54 +1,69 @@
 """The `tuned` profile's control law (20): τ = M·(β̇ − s·K_μ·z + f̂) + N(ν_r) − wind."""
 
+from typing import NamedTuple
+
 from usv_control.control.keeping.design import Design
 from usv_control.control.keeping.reference import Tracking
 from usv_control.control.keeping.surface import filter_surface, virtual_control
 from usv_control.estimation.smoothing import smoothing
 from usv_control.kernels import Row, kernel
-from usv_control.signals import Velocity, Wrench
-from usv_control.vessel.hull import inertial_wrench, resistance
+from usv_control.signals import NO_WRENCH, Velocity, Wrench
+from usv_control.vessel.frames import clip
+from usv_control.vessel.hull import inertial_wrench, wrench_for
+
+_TRAVEL_MEMORY = 20.0
+
+
+class Surface(NamedTuple):
+    velocity: Row
+    """β − ν_r"""
+    holding: Row
+    moving: Row
+    """The thrust that the drives are being led to: against the weather, and for the reference."""
+    travel: Row
+    """The mean of |d holding/dt|."""
 
 
 @kernel
 def actor_critic_wrench(
     design: Design,
-    surface: Row,
+    surface: Surface,
     scale: Row,
     aim: Tracking,
     velocity: Velocity,
-    load: Wrench,
+    passing_load: Row,
+    known_load: Wrench,
     dt: float,
 ) -> Wrench:
-    """`load` is the weather's, as the wind model, the actor and the observer know it together."""
+    """`known_load` is the wind model's and the actor's; `passing_load` is the unexplained rest."""
     wanted = [0.0] * 3
     for i in range(3):
         gains = design.axes[i]
         virtual = virtual_control(aim.error[i], scale[i] * gains.position, design.agility[i])
-        surface_rate = filter_surface(surface, i, virtual, gains.surface_time, dt)
-        z = velocity[i] - aim.velocity[i] - surface[i]
-        wanted[i] = aim.acceleration[i] + surface_rate - scale[i] * gains.velocity * z
-    return wrench_for(design, wanted, aim.velocity, load)
+        surface_rate = filter_surface(surface.velocity, i, virtual, gains.surface_time, dt)
+        z = velocity[i] - aim.velocity[i] - surface.velocity[i]
+        wanted[i] = (
+            surface_rate - scale[i] * gains.velocity * z - gains.load_share * passing_load[i]
+        )
 
-
-@kernel
-def wrench_for(design: Design, acceleration: Row, velocity: Velocity, load: Wrench) -> Wrench:
-    """Inverse dynamics: the thrust that gives `acceleration` at `velocity` against `load`."""
-    push = inertial_wrench(design.hull.inertia, acceleration)
-    water = resistance(design.hull, velocity.surge, velocity.sway, velocity.yaw_rate)
-    return Wrench(
-        push.surge + water.surge - load.surge,
-        push.sway + water.sway - load.sway,
-        push.yaw + water.yaw - load.yaw,
-    )
-
-
-@kernel
-def lead_the_drives(design: Design, thrust: Row, scale: Row, wanted: Wrench, dt: float) -> Wrench:
-    """The command that makes `thrust` follow `wanted` with the design's lag in place of its own."""
-    own = smoothing(dt, design.lag)
-    command = [0.0] * 3
+    holding = inertial_wrench(design.hull.inertia, wanted)
+    moving = wrench_for(design.hull, aim.acceleration, aim.velocity, NO_WRENCH)
+    own, quick = smoothing(dt, design.lag), smoothing(dt, design.gains.learning.manoeuvre_time)
+    memory = smoothing(dt, _TRAVEL_MEMORY / design.bandwidth)
     for i in range(3):
-        change = smoothing(dt * scale[i], design.axes[i].drive_time) * (wanted[i] - thrust[i])
-        command[i] = thrust[i] + change / own
-        thrust[i] += change
-    return Wrench(command[0], command[1], command[2])
+        calm = smoothing(dt * scale[i], design.axes[i].drive_time)
+        before, play = surface.holding[i], design.axes[i].play_time * surface.travel[i]
+        # Backlash spares more travel than a filter does for the same error.
+        target = holding[i] - known_load[i]
+        wanted[i] = _lead(surface.holding, i, clip(before, target - play, target + play), calm, own)
+        surface.travel[i] += memory * (abs(surface.holding[i] - before) / dt - surface.travel[i])
+        wanted[i] += _lead(surface.moving, i, moving[i], quick, own)
+    return Wrench(wanted[0], wanted[1], wanted[2])
+
+
+@kernel
+def _lead(thrust: Row, axis: int, wanted: float, share: float, drives_share: float) -> float:
+    """The command that takes `thrust` `share` of the way to `wanted`, whatever the drives' lag."""
+    now: float = thrust[axis]
+    thrust[axis] += share * (wanted - now)
+    return now + share * (wanted - now) / drives_share

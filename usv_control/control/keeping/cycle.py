@@ -6,11 +6,7 @@ The boat runs this as plain Python. The benchmark and the tuner run the same cod
 import math
 from typing import NamedTuple
 
-from usv_control.control.keeping.actor_critic import (
-    actor_critic_wrench,
-    lead_the_drives,
-    wrench_for,
-)
+from usv_control.control.keeping.actor_critic import Surface, actor_critic_wrench
 from usv_control.control.keeping.authority import Share
 from usv_control.control.keeping.critic import LESSONS
 from usv_control.control.keeping.design import PID, Design
@@ -34,10 +30,10 @@ from usv_control.control.keeping.thrust_gains import with_gains
 from usv_control.control.keeping.weathervane import weathervane_wrench
 from usv_control.control.keeping.windage import expected_wind
 from usv_control.estimation.smoothing import smooth, smoothing
-from usv_control.kernels import Row, kernel
+from usv_control.kernels import kernel
 from usv_control.signals import AT_REST, NO_WRENCH, Pose, Vector, Wrench
 from usv_control.vessel.frames import to_earth
-from usv_control.vessel.hull import acceleration, inertial_wrench
+from usv_control.vessel.hull import acceleration, inertial_wrench, wrench_for
 
 _UNDER_WAY = 0.3
 """Engaged faster than this share of its cruising speed, the boat first stops."""
@@ -49,10 +45,7 @@ class Filters(NamedTuple):
 
     observer: Observer
     pid: Pid
-    surface: Row
-    """β − ν_r"""
-    thrust: Row
-    """What the drives are being led to deliver."""
+    surface: Surface
 
 
 class Cycle(NamedTuple):
@@ -79,7 +72,11 @@ def start(design: Design, learnt: Learnt, seen: Sample) -> tuple[Filters, Cycle]
         learnt.critics[axis].errors.clear()
     (u, v, r), (surge, sway, yaw) = seen.velocity, seen.achieved
     observer = start_observer(design, seen, learnt.actor.output)
-    filters = Filters(observer, Pid([u, v, r], [0.0] * 3), [0.0] * 3, [surge, sway, yaw])
+    filters = Filters(
+        observer,
+        Pid([u, v, r], [0.0] * 3),
+        Surface([0.0] * 3, [surge, sway, yaw], [0.0] * 3, [0.0] * 3),
+    )
     load = _load(design, learnt, observer, NO_WRENCH)
     add_to_integral(filters.pid, seen.pose.yaw, load)
 
@@ -135,13 +132,15 @@ def tick(
         wrench = pid_wrench(design, gains, filters.pid, belief.track, aim, fed, short, dt)
     else:
         reference = advance_reference(design.pace, last.reference, goal, belief.pose, dt)
-        aim, scale = tracking(reference, belief.pose), learnt.scale
-        wrench = actor_critic_wrench(design, filters.surface, scale, aim, belief.velocity, load, dt)
-        wrench = lead_the_drives(design, filters.thrust, scale, wrench, dt)
+        aim, passing = tracking(reference, belief.pose), unexplained(filters.observer)
+        known = minus(load, inertial_wrench(design.hull.inertia, passing))
+        wrench = actor_critic_wrench(
+            design, filters.surface, learnt.scale, aim, belief.velocity, passing, known, dt
+        )
         wrench = with_gains(shares, learnt.thrust_gains, wrench, 1)
         since_lesson += dt
         if since_lesson + dt / 2 >= design.gains.learning.interval / LESSONS:
-            learn(design, shares, learnt, filters.observer, seen, aim, since_lesson)
+            learn(design, shares, learnt, filters.observer, seen, belief, aim, since_lesson)
             since_lesson = 0.0
 
     losing = braking == 0.0 and losing_ground(design, aim.error, belief.velocity, short)
@@ -215,7 +214,7 @@ def _still_braking(design: Design, seconds: float, belief: Belief, dt: float) ->
 @kernel
 def _brake(design: Design, belief: Belief, load: Wrench) -> Wrench:
     (u, v, r), gain = belief.velocity, 1.0 / design.response_time
-    return wrench_for(design, (-gain * u, -gain * v, -gain * r), AT_REST, load)
+    return wrench_for(design.hull, (-gain * u, -gain * v, -gain * r), AT_REST, load)
 
 
 @kernel
@@ -224,5 +223,6 @@ def _stand_by(filters: Filters, belief: Belief, seen: Sample, load: Wrench) -> N
     pid, yaw = filters.pid, belief.pose.yaw
     add_to_integral(pid, yaw, minus(load, integral_load(pid, yaw)))
     smooth(pid.velocity, belief.velocity, 1.0)
-    smooth(filters.thrust, seen.achieved, 1.0)
-    smooth(filters.surface, AT_REST, 1.0)
+    smooth(filters.surface.velocity, AT_REST, 1.0)
+    smooth(filters.surface.holding, seen.achieved, 1.0)
+    smooth(filters.surface.moving, NO_WRENCH, 1.0)

@@ -3,6 +3,7 @@
 `benchmarks/station_keeping_tuning.py` finds them. Surge and sway share theirs.
 """
 
+from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple, TypeVar, get_type_hints
 
 Seconds = Annotated[float, -1]
@@ -25,13 +26,19 @@ class AxisGains(NamedTuple):
     observer: PerSecond
     observer_with_air: PerSecond
     fix_time: float
-    """How slowly the dead-reckoned pose is pulled to the fix, s. It goes by the sensors alone."""
+    """The position's noise over the velocity's, s."""
     tolerance: float
     """C, as a share of the vessel's own scale of error."""
     least_scale: float
     """How far the critic may turn the gains down."""
     wave_share: float
     """How much of the waves that were found the wave filter allows for."""
+    wave_scale: float = 0.6
+    """The most gain scale in waves."""
+    load_share: float = 0.95
+    """How much of the load that is not yet explained is answered. Much of it will pass."""
+    play_time: Seconds = 0.3
+    """The thrust ignores a change smaller than it travels, on average, in this time."""
 
 
 class LearningGains(NamedTuple):
@@ -56,6 +63,8 @@ class LearningGains(NamedTuple):
     thrust_rate: PerSecond
     """χ"""
     wave_damping: float
+    manoeuvre_time: Seconds = 0.2
+    """As `drive_time`, for the reference's wrench, which has no noise to amplify."""
 
 
 class PidAxis(NamedTuple):
@@ -64,6 +73,7 @@ class PidAxis(NamedTuple):
     integral: PerSecondCubed
     velocity_time: Seconds
     fix_time: float
+    """How slowly the dead-reckoned pose is pulled to the fix, s."""
 
 
 class PidGains(NamedTuple):
@@ -94,43 +104,50 @@ class Gains(NamedTuple):
 
 TUNED = Gains(
     translation=AxisGains(
-        position=0.5,
+        position=0.4,
         velocity=1.0,
-        surface_time=0.2,
-        drive_time=0.5,
-        observer=1.4,
-        observer_with_air=1.0,
+        surface_time=0.12,
+        drive_time=0.38,
+        observer=2.2,
+        observer_with_air=1.4,
         fix_time=1.0,
-        tolerance=1.0,
-        least_scale=0.5,
-        wave_share=2.0,
+        tolerance=0.9,
+        least_scale=0.45,
+        wave_share=0.25,
+        wave_scale=0.75,
+        load_share=0.92,
+        play_time=0.7,
     ),
     yaw=AxisGains(
-        position=0.5,
-        velocity=1.2,
-        surface_time=0.2,
+        position=0.45,
+        velocity=1.3,
+        surface_time=0.1,
         drive_time=0.5,
-        observer=1.5,
-        observer_with_air=1.2,
+        observer=2.2,
+        observer_with_air=1.5,
         fix_time=1.5,
         tolerance=1.0,
         least_scale=0.5,
-        wave_share=2.0,
+        wave_share=0.3,
+        wave_scale=0.8,
+        load_share=0.92,
+        play_time=0.6,
     ),
     learning=LearningGains(
         interval=2.0,
         discount=0.9,
         critic_rate=0.2,
-        alarming_cost=0.3,
+        alarming_cost=0.5,
         rise_time=1.0,
         fall_time=10.0,
-        observer_power=1.0,
-        actor_rate=0.1,
+        observer_power=1.3,
+        actor_rate=0.2,
         steady_rate=0.03,
         critic_push=0.01,
         windage_rate=0.02,
         thrust_rate=0.1,
         wave_damping=0.1,
+        manoeuvre_time=0.2,
     ),
     pid=PidGains(
         translation=PidAxis(
@@ -143,12 +160,12 @@ TUNED = Gains(
     ),
     pid_with_air=PidGains(
         translation=PidAxis(
-            proportional=0.409, derivative=0.972, integral=0.0649, velocity_time=0.192, fix_time=0.8
+            proportional=0.5, derivative=0.92, integral=0.06, velocity_time=0.192, fix_time=0.8
         ),
         yaw=PidAxis(
-            proportional=0.445, derivative=1.54, integral=0.0816, velocity_time=0.18, fix_time=1.1
+            proportional=0.86, derivative=1.2, integral=0.12, velocity_time=0.15, fix_time=1.1
         ),
-        wind_share=0.739,
+        wind_share=0.8,
     ),
     vane=VaneGains(
         position=0.3, velocity=1.0, load_time=1.0, heading=1.0, yaw_rate=3.0, indifference=0.1
@@ -159,7 +176,8 @@ TUNED = Gains(
 def at_bandwidth(gains: Record, bandwidth: float) -> Record:
     """`gains` for a loop that is `bandwidth` times as fast."""
     units = get_type_hints(type(gains), include_extras=True).values()
-    return type(gains)(
+    record: Callable[..., Record] = type(gains)
+    return record(
         *(
             at_bandwidth(value, bandwidth)
             if isinstance(value, tuple)

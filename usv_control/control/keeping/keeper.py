@@ -6,7 +6,7 @@ from usv_control.control.allocation import without
 from usv_control.control.handover import Handover
 from usv_control.control.keeping.authority import shares_of
 from usv_control.control.keeping.cycle import Cycle, start, tick
-from usv_control.control.keeping.design import ACTOR_CRITIC, PID, design_for
+from usv_control.control.keeping.design import ACTOR_CRITIC, PID, Design, design_for
 from usv_control.control.keeping.guard import fault_in
 from usv_control.control.keeping.learning import untrained
 from usv_control.control.keeping.parameters import KeeperParameters
@@ -27,6 +27,7 @@ class StationKeeper:
         self._vessel, self._parameters = vessel, parameters
         self._failed: frozenset[str] = frozenset()
         self._fallback = ""
+        self._design: Design
         self._redesign()
         self._forget()
         self.engage(Situation(Pose(0.0, 0.0, 0.0), AT_REST))

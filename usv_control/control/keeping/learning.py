@@ -27,7 +27,7 @@ from usv_control.control.keeping.critic import (
     train_critic,
 )
 from usv_control.control.keeping.design import Design
-from usv_control.control.keeping.perception import Observer, Sample, explain, unexplained
+from usv_control.control.keeping.perception import Belief, Observer, Sample, explain, unexplained
 from usv_control.control.keeping.reference import Tracking
 from usv_control.control.keeping.thrust_gains import adapt_gain, overlap
 from usv_control.control.keeping.windage import (
@@ -38,7 +38,7 @@ from usv_control.control.keeping.windage import (
 )
 from usv_control.estimation.smoothing import smooth, smoothing
 from usv_control.kernels import Row, kernel
-from usv_control.signals import AT_REST, Velocity
+from usv_control.signals import AT_REST, Vector, Velocity
 from usv_control.vessel.frames import clip
 from usv_control.vessel.hull import inertial_wrench
 
@@ -97,12 +97,14 @@ def learn(
     learnt: Learnt,
     observer: Observer,
     seen: Sample,
+    belief: Belief,
     aim: Tracking,
     dt: float,
 ) -> None:
     """One lesson, `dt` after the last."""
     for axis in range(3):
         _judge(design, learnt, axis, aim.error[axis], dt)
+        _rescale(design, learnt, axis, belief.waves.certainty, dt)
     _adapt_thrust_gains(design, shares, learnt, observer, aim, dt)
     if seen.has_air:
         _fit_windage(design, learnt, observer, seen, dt)
@@ -132,8 +134,14 @@ def _judge(design: Design, learnt: Learnt, axis: int, error: float, dt: float) -
         learnt.critic_error[axis] = inner(critic.weights, then) - target
         train_critic(critic, then, dt * gains.critic_rate * learnt.critic_error[axis], 0.0, 1.0)
 
-    least = design.axes[axis].least_scale
-    gap = least + (1.0 - least) * min(1.0, cost / gains.alarming_cost) - learnt.scale[axis]
+
+@kernel
+def _rescale(design: Design, learnt: Learnt, axis: int, waves: float, dt: float) -> None:
+    """Spend thrust where trouble is expected, unless it is trouble that `waves` bring."""
+    gains, least = design.gains.learning, design.axes[axis].least_scale
+    most = 1.0 - waves * (1.0 - design.axes[axis].wave_scale)
+    wanted = least + (1.0 - least) * min(1.0, learnt.cost[axis] / gains.alarming_cost)
+    gap = min(wanted, most) - learnt.scale[axis]
     learnt.scale[axis] += gap * smoothing(dt, gains.rise_time if gap > 0.0 else gains.fall_time)
 
 
@@ -173,11 +181,13 @@ def _fit_actor(
 def _fit_windage(
     design: Design, learnt: Learnt, observer: Observer, seen: Sample, dt: float
 ) -> None:
+    """It learns from the true wind, because the boat's own motion answers to the load."""
     inertia, model, shape = design.hull.inertia, learnt.wind, wind_shape(seen.air)
+    gusts = wind_shape(Vector(seen.air.x + seen.velocity.surge, seen.air.y + seen.velocity.sway))
     load, rate = inertial_wrench(inertia, unexplained(observer)), design.gains.learning.windage_rate
     for axis in range(3):
         before = model.correction[axis]
-        train_wind_model(model, axis, shape[axis], load[axis], inertia[axis], rate, dt)
+        train_wind_model(model, axis, gusts[axis], load[axis], inertia[axis], rate, dt)
         explain(observer, axis, (model.correction[axis] - before) * shape[axis] / inertia[axis])
 
 

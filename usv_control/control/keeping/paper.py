@@ -68,7 +68,7 @@ def tick_as_printed(
     """In place of `tick`. The paper has no reference and no observer: it gets the PID's filters."""
     track, velocity = follow_track(design, last.belief.track, seen, dt), filters.pid.velocity
     smooth_velocity(design.gains.pid, velocity, track.velocity, dt)
-    reference, pose, surface = resting_at(goal), track.pose, filters.surface
+    reference, pose, surface = resting_at(goal), track.pose, filters.surface.velocity
     error = tracking(reference, pose).error
     wrench = _wrench(design, learnt, surface, error, velocity, dt)
 
@@ -78,7 +78,7 @@ def tick_as_printed(
         _learn(design, shares, learnt, earth_error, velocity, surface, wrench, since_lesson)
         since_lesson = 0.0
     wrench = with_gains(shares, learnt.thrust_gains, wrench, 1)
-    belief = Belief(track, last.belief.waves, pose, track.velocity)
+    belief = Belief(track, last.belief.waves, seen.pose, pose, track.velocity)
     return Cycle(
         wrench,
         belief,

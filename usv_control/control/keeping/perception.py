@@ -3,13 +3,13 @@
 import math
 from typing import NamedTuple
 
-from usv_control.control.keeping.design import ACTOR_CRITIC, Design
+from usv_control.control.keeping.design import Design
 from usv_control.estimation.dead_reckoning import Track, pull_to_fix, reckon
 from usv_control.estimation.smoothing import smooth, smoothing
 from usv_control.estimation.wave_filter import (
     LOAD,
+    POSITION,
     VELOCITY,
-    WAVE_OFFSET,
     Spectrum,
     WaveFilter,
     correct,
@@ -20,13 +20,12 @@ from usv_control.estimation.wave_period import (
     FLAT_WATER,
     Analyser,
     Waves,
-    expect,
     listen,
     start_analyser,
 )
 from usv_control.kernels import Row, kernel
 from usv_control.signals import AT_REST, Pose, Vector, Velocity, Wrench
-from usv_control.vessel.frames import clip, to_earth
+from usv_control.vessel.frames import clip, to_body, to_earth, wrap
 from usv_control.vessel.hull import acceleration, resistance
 
 # The spectral density of good odometry's velocity noise: 0.02 m/s and 0.2°/s at 20 Hz.
@@ -55,8 +54,9 @@ class Observer(NamedTuple):
 
 class Belief(NamedTuple):
     track: Track
-    """Waves and all."""
+    """Waves and all, and owing nothing to a model. The PID steers by it."""
     waves: Waves
+    fix: Pose
     pose: Pose
     velocity: Velocity
 
@@ -82,20 +82,18 @@ def start_observer(design: Design, seen: Sample, explained: Row) -> Observer:
 
 @kernel
 def first_belief(seen: Sample) -> Belief:
-    return Belief(Track(seen.pose, seen.velocity, AT_REST), FLAT_WATER, seen.pose, seen.velocity)
+    return Belief(
+        Track(seen.pose, seen.velocity, AT_REST), FLAT_WATER, seen.pose, seen.pose, seen.velocity
+    )
 
 
 @kernel
 def follow_track(design: Design, track: Track, seen: Sample, dt: float) -> Track:
-    gains = design.gains
-    position_time, heading_time = gains.translation.fix_time, gains.yaw.fix_time
-    if design.law != ACTOR_CRITIC:
-        pid = gains.pid_with_air if seen.has_air else gains.pid
-        position_time, heading_time = pid.translation.fix_time, pid.yaw.fix_time
+    pid = design.gains.pid_with_air if seen.has_air else design.gains.pid
     track = reckon(track, seen.velocity, dt)
     if seen.interval == 0.0:
         return track
-    return pull_to_fix(track, seen.pose, seen.interval, position_time, heading_time)
+    return pull_to_fix(track, seen.pose, seen.interval, pid.translation.fix_time, pid.yaw.fix_time)
 
 
 @kernel
@@ -131,10 +129,11 @@ def observe(
     """`explained` is the actor's output, and `scale` the critic's gain scale."""
     track, waves = follow_track(design, last.track, seen, dt), last.waves
     if design.wave_filter:
-        expect(observer.analyser, known, dt)
-        if seen.interval > 0.0:
-            waves = listen(observer.analyser, waves, track.velocity, design.lever)
+        waves = listen(observer.analyser, waves, track.velocity, known, design.lever, dt)
 
+    fix, heading = seen.pose, last.pose.yaw
+    ahead, aside = to_body(heading, fix.x - last.fix.x, fix.y - last.fix.y)
+    moved = (ahead, aside, wrap(fix.yaw - last.fix.yaw))
     damping, power = design.gains.learning.wave_damping, design.gains.learning.observer_power
     for i in range(3):
         gains, noise = design.axes[i], _VELOCITY_NOISE[i]
@@ -142,17 +141,25 @@ def observe(
             i
         ] ** power
         wave_noise = gains.wave_share * 4.0 * damping**2 * waves.density[i]
-        spectrum = Spectrum(noise, noise * bandwidth**4, wave_noise, waves.frequency, damping)
+        spectrum = Spectrum(
+            noise * gains.fix_time**2,
+            noise,
+            noise * bandwidth**4,
+            wave_noise,
+            waves.frequency,
+            damping,
+        )
         predict(observer.axes[i], spectrum, known[i] - explained[i], dt)
         if seen.interval > 0.0:
-            correct(observer.axes[i], spectrum, track.velocity[i], seen.interval)
+            correct(observer.axes[i], spectrum, moved[i], track.velocity[i], seen.interval)
 
     surge, sway, yaw = observer.axes[0].state, observer.axes[1].state, observer.axes[2].state
-    east, north = to_earth(track.pose.yaw, surge[WAVE_OFFSET], sway[WAVE_OFFSET])
+    east, north = to_earth(heading, surge[POSITION], sway[POSITION])
     return Belief(
         track,
         waves,
-        Pose(track.pose.x - east, track.pose.y - north, track.pose.yaw - yaw[WAVE_OFFSET]),
+        fix,
+        Pose(fix.x + east, fix.y + north, wrap(fix.yaw + yaw[POSITION])),
         Velocity(surge[VELOCITY], sway[VELOCITY], yaw[VELOCITY]),
     )
 

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from usv_control.control.keeping.actor_critic import wrench_for
 from usv_control.control.keeping.design import Design
 from usv_control.control.keeping.gains import PidGains
 from usv_control.control.keeping.reference import Tracking
@@ -11,6 +10,7 @@ from usv_control.estimation.smoothing import smoothing
 from usv_control.kernels import Row, kernel
 from usv_control.signals import Velocity, Wrench
 from usv_control.vessel.frames import to_body, to_earth
+from usv_control.vessel.hull import wrench_for
 
 
 class Pid(NamedTuple):
@@ -65,4 +65,4 @@ def pid_wrench(
     add_to_integral(pid, track.pose.yaw, Wrench(growth[0], growth[1], growth[2]))
     held = integral_load(pid, track.pose.yaw)
     load = Wrench(held.surge + wind.surge, held.sway + wind.sway, held.yaw + wind.yaw)
-    return wrench_for(design, wanted, aim.velocity, load)
+    return wrench_for(design.hull, wanted, aim.velocity, load)
