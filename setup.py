@@ -55,7 +55,7 @@ setup(
             "onnx>=1.16",
             "onnxscript",
             "stable-baselines3>=2.4",
-            "torch>=2.5",
+            "torch>=2.5,<2.14",
         ],
         "test": ["hypothesis", "pytest>=7.4"],
         "lint": ["import-linter", "mypy", "ruff", "types-PyYAML"],

@@ -162,11 +162,11 @@ def _cause(model: type[BaseModel], problem: ErrorDetails) -> str:
 def _keys_at(model: type[BaseModel], place: Place) -> list[str]:
     for step in place:
         if isinstance(step, str) and step in model.model_fields:
-            model = _model_in(model.model_fields[step].annotation) or model
+            model = model_in(model.model_fields[step].annotation) or model
     return list(model.model_fields)
 
 
-def _model_in(annotation: Any) -> type[BaseModel] | None:
+def model_in(annotation: Any) -> type[BaseModel] | None:
     if not get_args(annotation) and isinstance(annotation, type):
         return annotation if issubclass(annotation, BaseModel) else None
-    return next(filter(None, map(_model_in, get_args(annotation))), None)
+    return next(filter(None, map(model_in, get_args(annotation))), None)

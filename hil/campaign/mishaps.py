@@ -32,6 +32,7 @@ from usv_control.vessel.frames import to_body, wrap
 Ending = Callable[[], object]
 
 _NODES = (FOLLOWER, KEEPER, MISSION, MONITOR, "thrusters")
+_QUICKEST_RESTART = 0.5
 
 
 def _nothing() -> None:
@@ -63,8 +64,8 @@ class Mishaps:
         how = self._rng.choice((process.terminate, process.kill, process.freeze))
         if not process.running:
             return _nothing
-        how()
-        lasting = seconds > 0.5 or not process.alive
+        lasting = seconds > _QUICKEST_RESTART
+        (how if lasting else process.freeze)()
         vital = name in (MONITOR, "thrusters")
         if lasting and vital:
             self._referee.expect_no_thrust(0.25)
@@ -88,7 +89,9 @@ class Mishaps:
         if topics.ODOM in trial.scheduler.filters:
             return _nothing
         trial.tamper(topics.ODOM, rng.choice(flaws))
-        self._expect(0.5, "zero thrust", lambda: trial.mode not in (Mode.HOLD, Mode.FOLLOW), seconds)
+        self._expect(
+            0.5, "zero thrust", lambda: trial.mode not in (Mode.HOLD, Mode.FOLLOW), seconds
+        )
         return self._handicap("odometry", lambda: trial.mend(topics.ODOM))
 
     def hostile_policy(self, _: float) -> Ending:
@@ -110,7 +113,9 @@ class Mishaps:
     def mad_controller(self, _: float) -> Ending:
         trial = self._trial
         topic = self._rng.choice((topics.FOLLOWER_WRENCH, topics.KEEPER_WRENCH))
-        value = self._rng.choice((math.nan, math.inf, 1e300 if topic is topics.FOLLOWER_WRENCH else math.nan))
+        value = self._rng.choice(
+            (math.nan, math.inf, 1e300 if topic is topics.FOLLOWER_WRENCH else math.nan)
+        )
         if topic in trial.scheduler.filters:
             return _nothing
         trial.tamper(topic, lambda asked: replace(asked, wrench=Wrench(value, 0.0, value / 1e298)))
@@ -134,7 +139,9 @@ class Mishaps:
         thrust, azimuth = (400.0,) * len(names), (0.0,) * len(names)
         if self._trial.processes["thrusters"].running:
             self._referee.expect_no_thrust(0.05)
-        return self._trial.stream(topics.COMMAND, lambda now: Thrusts(now, names, thrust, azimuth)).kill
+        return self._trial.stream(
+            topics.COMMAND, lambda now: Thrusts(now, names, thrust, azimuth)
+        ).kill
 
     def dead_thruster(self, _: float) -> Ending:
         health = self._trial.boat.actuators.health
@@ -167,7 +174,8 @@ class Mishaps:
         trial, rng = self._trial, self._rng
         here = (trial.boat.pose.x, trial.boat.pose.y)
         anywhere = (rng.uniform(-60, 60), rng.uniform(-60, 60))
-        there = rng.choice((anywhere, next_waypoint(rng, self._world.fence, here)))
+        inside = next_waypoint(rng, self._world.fence, trial.setup.fence_margin, here)
+        there = rng.choice((anywhere, inside))
         trial.send(topics.SPEED, rng.uniform(0.5, 5))
         if rng.random() < 0.5:
             goal = Goal(Pose(*there, rng.uniform(-math.pi, math.pi)))

@@ -14,6 +14,8 @@ from usv_control.signals import NO_WRENCH, StampedWrench, Thrusts
 _AUTOMATIC = (Mode.HOLD, Mode.FOLLOW)
 _UNARMED = (Mode.DISARMED, Mode.STOPPED)
 _LOOK_PERIOD = 0.1
+_COMMAND_PERIOD = 0.021
+"""A deadline is found to be met only at the next command."""
 _LARGEST_JUMP = 0.15
 """In one command after a change of controller, as a share of all the thrust there is."""
 _SETTLED_SPEED = 0.3
@@ -69,7 +71,8 @@ class Referee:
 
     def expect(self, within: float, what: str, condition: Callable[[], bool]) -> None:
         """`condition` must be true once before then."""
-        self._deadlines.append((self._trial.now + within, what, condition))
+        if not condition():
+            self._deadlines.append((self._trial.now + within, what, condition))
 
     def _fail(self, invariant: str, what: str) -> None:
         raise Violation(f"{invariant}, at {self._trial.now:.2f} s: {what}")
@@ -83,8 +86,10 @@ class Referee:
             self._check_deadlines()
 
     def _check_deadlines(self) -> None:
+        if not self._is_watched():
+            self._deadlines = []  # Invariant 1 takes over: the thrust is cut altogether.
         for due, what, _ in self._deadlines:
-            if self._trial.now > due + _LOOK_PERIOD / 4 and self._is_watched():
+            if self._trial.now > due + _COMMAND_PERIOD:
                 self._fail("invariant 3", f"too late: {what}")
         self._deadlines = [entry for entry in self._deadlines if not entry[2]()]
 
@@ -124,6 +129,7 @@ class Referee:
     def _look(self) -> None:
         trial = self._trial
         self.seconds[self._mode.value] += _LOOK_PERIOD
+        self._check_deadlines()
         if self._fence is None:
             return
         clearance = self._fence.clearance(trial.boat.pose.x, trial.boat.pose.y)

@@ -19,7 +19,9 @@ class WireCheck:
         """What is wrong with `command`, coming after those seen so far; or ""."""
         last, self._last = self._last or command, command
         for k, thruster in enumerate(self._thrusters):
-            if problem := self._thrust(k, thruster, last, command) or _azimuth(k, thruster, last, command):
+            if problem := self._thrust(k, thruster, last, command) or _azimuth(
+                k, thruster, last, command
+            ):
                 return f"{thruster.name}: {problem}"
         return ""
 
@@ -35,7 +37,11 @@ class WireCheck:
             self._zero_since[k] = min(self._zero_since[k], new.stamp)
             return ""
         rested = max(0.0, new.stamp - self._zero_since[k])
-        reversed_, self._pushed[k], self._zero_since[k] = thrust * self._pushed[k] < 0, thrust, math.inf
+        reversed_, self._pushed[k], self._zero_since[k] = (
+            thrust * self._pushed[k] < 0,
+            thrust,
+            math.inf,
+        )
         if reversed_ and rested < thruster.reversal_pause - _TOLERANCE:
             return f"reversed after {rested:.2f} s"
         return ""
@@ -48,4 +54,8 @@ def _azimuth(k: int, thruster: ThrusterSection, last: Thrusts, new: Thrusts) -> 
     if not steering.min_deg - _TOLERANCE <= angle <= steering.max_deg + _TOLERANCE:
         return f"an azimuth of {angle}°"
     turn, dt = abs(angle - math.degrees(last.azimuth[k])), new.stamp - last.stamp
-    return f"a turn of {turn:.1f}° in {dt:.3f} s" if turn > steering.rate_deg_s * dt + _TOLERANCE else ""
+    return (
+        f"a turn of {turn:.1f}° in {dt:.3f} s"
+        if turn > steering.rate_deg_s * dt + _TOLERANCE
+        else ""
+    )

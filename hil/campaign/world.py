@@ -10,10 +10,13 @@ import numpy as np
 
 from usv_control.guidance.fence import Fence, Zone
 from usv_control.guidance.missions.mission import Follow, Hold, Mission, Step
+from usv_control.safety.fence_guard import fence_margin
+from usv_control.safety.parameters import SafetyParameters
 from usv_control.vessel.description import Vessel, load_vessel
 
 LAYOUTS = ("wamv-h", "wamv-t", "wamv-x", "wamv-differential")
-_ROUTE_CLEARANCE = 4.0
+_ROOM_TO_STEER = 3.0
+"""A route keeps this far from what the monitor would refuse, m."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,8 @@ class World:
 def random_world(rng: Random, seconds: float) -> World:
     """The mission lasts at least `seconds`."""
     vessel = _vessel(rng.choice(LAYOUTS), with_real_drives=rng.random() < 0.4)
-    zones, fence = _fence(rng)
+    clearance = fence_margin(vessel, SafetyParameters()) + _ROOM_TO_STEER
+    zones, fence = _fence(rng, clearance)
     settings = {
         "simulator.seed": rng.randrange(2**32),
         "simulator.wind": rng.uniform(0, 11),
@@ -42,7 +46,7 @@ def random_world(rng: Random, seconds: float) -> World:
         "simulator.position_error_time": rng.choice((0.0, 5.0)),
         "simulator.anemometer": rng.random() < 0.8,
     }
-    mission = Mission(_steps(rng, fence, seconds), np.zeros((1, 2)), zones=zones)
+    mission = Mission(_steps(rng, fence, clearance, seconds), np.zeros((1, 2)), zones=zones)
     return World(vessel, _mismatched(rng, vessel), settings, mission, fence)
 
 
@@ -77,9 +81,9 @@ def _mismatched(rng: Random, vessel: Vessel) -> Vessel:
     )
 
 
-def _fence(rng: Random) -> tuple[tuple[Zone, ...], Fence]:
+def _fence(rng: Random, clearance: float) -> tuple[tuple[Zone, ...], Fence]:
     """A circle or a ragged polygon round the origin, often with an island in it."""
-    size = rng.uniform(15, 45)
+    size = clearance + rng.uniform(12, 40)
     if rng.random() < 0.3:
         zones = [Zone(np.zeros((1, 2)), size)]
     else:
@@ -88,18 +92,18 @@ def _fence(rng: Random) -> tuple[tuple[Zone, ...], Fence]:
         zones = [Zone(np.array([_polar(size * rng.uniform(0.7, 1.3), a) for a in angles]))]
     if rng.random() < 0.5:
         radius = rng.uniform(1, 5)
-        centre = _polar(radius + rng.uniform(6, size), rng.uniform(0, math.tau))
+        centre = _polar(radius + rng.uniform(clearance + 2, size), rng.uniform(0, math.tau))
         zones.append(Zone(np.array([centre]), radius, keep_out=True))
     return tuple(zones), Fence(zones)
 
 
-def _steps(rng: Random, fence: Fence, seconds: float) -> tuple[Step, ...]:
+def _steps(rng: Random, fence: Fence, clearance: float, seconds: float) -> tuple[Step, ...]:
     steps: list[Step] = []
     here = (0.0, 0.0)
     while seconds > 0:
         points, speed = [here], rng.uniform(0.8, 3.0)
         for _ in range(rng.randint(2, 6)):
-            points.append(next_waypoint(rng, fence, points[-1]))
+            points.append(next_waypoint(rng, fence, clearance, points[-1]))
             seconds -= math.dist(*points[-2:]) / speed
         here, wait = points[-1], rng.uniform(0, 15)
         steps.append(Follow(np.array(points), np.full(len(points), speed)))
@@ -108,14 +112,16 @@ def _steps(rng: Random, fence: Fence, seconds: float) -> tuple[Step, ...]:
     return tuple(steps)
 
 
-def next_waypoint(rng: Random, fence: Fence, start: tuple[float, float]) -> tuple[float, float]:
-    """Somewhere that can be reached in a straight line; the origin if nowhere is found."""
+def next_waypoint(
+    rng: Random, fence: Fence, clearance: float, start: tuple[float, float]
+) -> tuple[float, float]:
+    """Somewhere that can be reached in a straight line; `start` if nowhere is found."""
     for _ in range(100):
         east, north = _polar(rng.uniform(6, 40), rng.uniform(0, math.tau))
         end = (start[0] + east, start[1] + north)
-        if fence.stays_clear([start, end], _ROUTE_CLEARANCE):
+        if fence.stays_clear([start, end], clearance):
             return end
-    return 0.0, 0.0
+    return start
 
 
 def _polar(radius: float, angle: float) -> tuple[float, float]:

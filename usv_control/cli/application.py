@@ -36,7 +36,9 @@ def run(app: typer.Typer, name: str) -> None:
     except ModuleNotFoundError as error:
         if (extra := _EXTRA_OF.get(str(error.name).partition(".")[0])) is None:
             raise
-        _fail(f'{name}: this needs {error.name}; in the checkout, pip install ".[{extra}]"', status=1)
+        _fail(
+            f'{name}: this needs {error.name}; in the checkout, pip install ".[{extra}]"', status=1
+        )
 
 
 def _fail(message: str, status: int) -> None:

@@ -3,7 +3,7 @@
 Each command imports what it needs when it runs, so that `usv --help` and `usv stop` start quickly.
 """
 
-from usv_control.cli import operate, predict, sail
+from usv_control.cli import evaluate, operate, predict, reproduce_dp, sail, train
 from usv_control.cli.application import application, run
 
 app = application("Follow paths and hold station with an unmanned boat. Start with: usv demo")
@@ -14,6 +14,14 @@ for service in operate.REQUESTS:
     app.command(service)(operate.request_command(service))
 app.command()(operate.status)
 app.command()(predict.predict)
+app.command()(evaluate.evaluate)
+app.command()(train.train)
+app.command()(train.tune)
+app.command()(train.export)
+
+reproduce = application("Reproduce a paper's tables and figures. Example: usv reproduce dp -o out")
+reproduce.command("dp")(reproduce_dp.reproduce_dp)
+app.add_typer(reproduce, name="reproduce")
 
 
 def main() -> None:

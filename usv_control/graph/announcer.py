@@ -3,7 +3,7 @@
 from usv_control.graph import topics
 from usv_control.graph.bus import Bus
 from usv_control.safety.freshness import NEVER
-from usv_control.safety.modes import ModeMachine
+from usv_control.safety.monitor import Monitor
 from usv_control.safety.reports import Mode, Status
 
 _DIAGNOSTICS_PERIOD = 1.0
@@ -13,15 +13,18 @@ class Announcer:
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
         self._last: Status | None = None
+        self._headline: tuple[object, ...] = ()
         self._logged_faults: set[str] = set()
         self._diagnosed = NEVER
         self._publish_mode = bus.publisher(topics.MODE)
         self._publish_status = bus.publisher(topics.STATUS)
         self._publish_diagnostics = bus.publisher(topics.DIAGNOSTICS)
 
-    def has_news(self, machine: ModeMachine) -> bool:
-        last = self._last
-        return last is None or last.mode is not machine.mode or last.cause != machine.cause
+    def has_news(self, monitor: Monitor) -> bool:
+        """Whether anything has changed that should not wait for the next regular status."""
+        headline = (monitor.machine.mode, monitor.machine.cause, monitor.source)
+        news, self._headline = headline != self._headline, headline
+        return news
 
     def announce(self, status: Status) -> None:
         last, self._last = self._last, status

@@ -40,8 +40,8 @@ class SafetyMonitorNode:
         navigation = Navigation(limits, frames.map, frames.body)
         evidence = self._evidence = Evidence(limits, navigation, has_mission=mission is not None)
         manual = ManualControl(vessel, parameters.manual)
-        vetting = Vetting(zones, frames.map, limits.fence_margin, vessel.length, self._whereabouts)
-        pilot = Pilot(vessel, vetting.fence, limits.fence_margin)
+        vetting = Vetting(zones, frames.map, setup.fence_margin, vessel.length, self._whereabouts)
+        pilot = Pilot(vessel, vetting.fence, setup.fence_margin)
         self.monitor = Monitor(vessel, evidence, manual, pilot, parameters.keeper, bus.now())
 
         self._bus, self._vessel = bus, vessel
@@ -171,7 +171,7 @@ class SafetyMonitorNode:
         if monitor.order != self._order:
             self._order = monitor.order
             self._publish_order(monitor.order)
-        if self._announcer.has_news(monitor.machine):
+        if self._announcer.has_news(monitor):
             self._announce()
 
     def _announce(self) -> None:

@@ -28,6 +28,12 @@ class Setup:
         return truth
 
     @cached_property
+    def fence_margin(self) -> float:
+        from usv_control.safety.fence_guard import fence_margin
+
+        return fence_margin(self.vessel, self.parameters.safety)
+
+    @cached_property
     def mission(self) -> Mission | None:
         """In the `map` frame. A simulation without a datum takes the mission's own origin."""
         from usv_control.guidance.missions.files import check_mission, load_mission
@@ -44,5 +50,5 @@ class Setup:
                     "it is in latitude and longitude, so the origin of your `map` frame is needed;"
                     " set datum.latitude and datum.longitude"
                 )
-            check_mission(mission, parameters.safety.fence_margin)
+            check_mission(mission, self.fence_margin)
         return mission

@@ -6,7 +6,7 @@ from dataclasses import replace
 from usv_control.graph import topics
 from usv_control.graph.bus import Bus
 from usv_control.graph.setup import Setup
-from usv_control.safety.freshness import COMMAND_TIMEOUT, FEEDBACK_TIMEOUT, NEVER, is_fresh
+from usv_control.safety.freshness import FEEDBACK_TIMEOUT, NEVER
 from usv_control.safety.gate import Gate
 from usv_control.safety.reports import ThrustersReport
 from usv_control.signals import Thrusts
@@ -20,7 +20,7 @@ class ThrustersNode:
     def __init__(self, bus: Bus, setup: Setup) -> None:
         self._bus, self._names = bus, setup.vessel.thruster_names
         self._gate = Gate(setup.vessel, bus.now())
-        self._commanded = self._reported_at = NEVER
+        self._reported_at = NEVER
         self._healthy_at: dict[str, float] = {}
         self._failed: tuple[str, ...] = ()
         self._reported: tuple[object, ...] = ()
@@ -37,10 +37,8 @@ class ThrustersNode:
         if command.sender == _SENDER and not any(command.thrust):
             return
         now = self._bus.now()
-        self._gate.admit(command, now)
-        if is_fresh(command.stamp, now, COMMAND_TIMEOUT):
-            self._commanded = command.stamp
-        self._send(now)
+        if self._gate.admit(command, now):
+            self._send(now)
         self._report(now)
 
     def _on_feedback(self, feedback: Thrusts) -> None:
@@ -52,11 +50,10 @@ class ThrustersNode:
 
     def _watch(self) -> None:
         now = self._bus.now()
-        self._gate.expire(now)
         self._failed = tuple(
             name for name, heard in self._healthy_at.items() if now - heard > FEEDBACK_TIMEOUT
         )
-        if not is_fresh(self._commanded, now, COMMAND_TIMEOUT):
+        if self._gate.expire(now):
             self._send_for_the_monitor(now)
         self._report(now)
 

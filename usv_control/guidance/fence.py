@@ -12,6 +12,7 @@ from usv_control.guidance.limits import MAX_FENCE_POINTS, MAX_FENCE_ZONES, MAX_R
 from usv_control.signals import Points
 
 _CIRCLE_SIDES = 128
+_RETREAT_STEPS = 4
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -65,6 +66,19 @@ class Fence:
         line = shapely.linestrings(track) if len(track) > 1 else shapely.points(track[0])
         inside = shapely.contains_xy(self.area, *track[0])
         return bool(inside and not shapely.dwithin(self._edge, line, margin))
+
+    def retreat(self, x: float, y: float, margin: float) -> tuple[float, float]:
+        """A point near (x, y), which is inside, that is `margin` clear of the fence if any is."""
+        start = best = here = np.array([x, y])
+        for _ in range(_RETREAT_STEPS):
+            away = here - shapely.shortest_line(self._edge, shapely.points(here)).coords[0]
+            if not 0.0 < (distance := math.hypot(*away)) < margin:
+                break
+            here = here + away * (margin / distance - 1.0)
+            reachable = self.stays_clear(np.array([start, here]), 0.0)
+            if reachable and self.clearance(*here) > self.clearance(*best):
+                best = here
+        return float(best[0]), float(best[1])
 
     def leads_back(self, track: Points, margin: float, slack: float) -> bool:
         """Whether `track`, which starts outside or within `margin`, comes in and stays in.

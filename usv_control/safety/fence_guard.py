@@ -2,8 +2,9 @@
 
 import math
 
-from usv_control.control.capability import Capability
+from usv_control.control.capability import Capability, capability
 from usv_control.guidance.fence import Fence
+from usv_control.safety.parameters import SafetyParameters
 from usv_control.safety.stopping import Stopping
 from usv_control.signals import NO_WRENCH, Odometry, Pose, Wrench
 from usv_control.vessel.description import Vessel
@@ -12,6 +13,13 @@ from usv_control.vessel.frames import to_earth
 _CREEP_SPEED = 0.3
 _DRIFT_ALLOWANCE = 1.0
 _NOWHERE = Pose(math.inf, math.inf, 0.0)
+
+
+def fence_margin(vessel: Vessel, limits: SafetyParameters) -> float:
+    """A boat that cannot push sideways needs room to swing into the weather."""
+    able = capability(vessel.propulsion)
+    lengths = 0.2 if able.sideways > 0.01 * able.ahead else 1.0
+    return limits.fence_margin or max(0.5, lengths * vessel.length)
 
 
 class FenceGuard:
@@ -39,6 +47,12 @@ class FenceGuard:
         """
         self._best_clearance = self._clearance(pose, enough=self._margin)
         self._entering = self._best_clearance < (0.0 if on_path else self._margin)
+
+    def berth(self, pose: Pose) -> Pose:
+        """Where to hold after a halt at `pose`: there, or a little back from the fence."""
+        if self.fence and self._clearance(pose, enough=self._margin) < self._margin:
+            return Pose(*self.fence.retreat(pose.x, pose.y, self._margin), pose.yaw)
+        return pose
 
     def is_outside(self, pose: Pose) -> bool:
         return self._clearance(pose, enough=0.0) < 0.0

@@ -28,20 +28,25 @@ class Gate:
         # A gate that ran before this one may have left a reversal pause owing.
         self._opens_from = now + max(thruster.reversal_pause for thruster in self._thrusters)
 
-    def admit(self, command: Thrusts, now: float) -> None:
-        self.expire(now)
-        rival = command.sender != self._sender and is_fresh(self._stamp, now, COMMAND_TIMEOUT)
+    def admit(self, command: Thrusts, now: float) -> bool:
+        """False if the command is out of date, which leaves nothing new to send."""
+        rival = not self.expire(now) and command.sender != self._sender
         if rival or not command.sender.startswith(MONITOR):
             self._intruded = now
         if self.has_intruder(now) or not self._is_well_formed(command):
             self.shut(now)
-        elif is_fresh(command.stamp, now, COMMAND_TIMEOUT):
-            self._sender, self._stamp = command.sender, command.stamp
-            self._follow(command, now)
+            return True
+        if not is_fresh(command.stamp, now, COMMAND_TIMEOUT):
+            return False
+        self._sender, self._stamp = command.sender, command.stamp
+        self._follow(command, now)
+        return True
 
-    def expire(self, now: float) -> None:
-        if not is_fresh(self._stamp, now, COMMAND_TIMEOUT):
+    def expire(self, now: float) -> bool:
+        """Shut, and say so, if the last good command is too old."""
+        if expired := not is_fresh(self._stamp, now, COMMAND_TIMEOUT):
             self.shut(now)
+        return expired
 
     def shut(self, now: float) -> None:
         self.obeying = False

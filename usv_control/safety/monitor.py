@@ -50,7 +50,8 @@ class Monitor:
         self._backup = StationKeeper(vessel, keeper.model_copy(update={"law": "pid"}))
         self._faults: list[tuple[Fault, str]] = []
         self._intent = Mode.DISARMED
-        self._source = ""
+        self.source = ""
+        """Whose wrench is being applied; empty at zero thrust."""
         self._stepped = NEVER
 
     def step(self, now: float) -> None:
@@ -61,9 +62,9 @@ class Monitor:
         self.order = self._order(now, odometry)
         for name, watch in (FOLLOWER, self.evidence.follower), (KEEPER, self.evidence.keeper):
             watch.call(self.order.steering == name, now)
-        self._source, wrench = self._choose(now, dt, odometry)
-        if self._source:
-            self.helm.steer(self._source, wrench, now)
+        self.source, wrench = self._choose(now, dt, odometry)
+        if self.source:
+            self.helm.steer(self.source, wrench, now)
         else:
             self.helm.rest(now)
 
@@ -111,8 +112,8 @@ class Monitor:
         machine, evidence, pilot = self.machine, self.evidence, self.pilot
         odometry = evidence.navigation.odometry
         checks = tuple(Check(f.name, self._response(f), reason) for f, reason in self._faults)
-        report = (evidence.follower if self._source == FOLLOWER else evidence.keeper).report
-        by_controller = self._source in (FOLLOWER, KEEPER)
+        report = (evidence.follower if self.source == FOLLOWER else evidence.keeper).report
+        by_controller = self.source in (FOLLOWER, KEEPER)
         return Status(
             stamp=now,
             mode=machine.mode,
@@ -126,8 +127,8 @@ class Monitor:
             reference=pilot.reference.status(not self._under_way) if pilot.reference else None,
             refused=pilot.refused,
             halted=machine.halted_by_operator,
-            law=report.law if by_controller else self._source,
-            on_fallback=self._source == _BACKUP or (by_controller and bool(report.fallback)),
+            law=report.law if by_controller else self.source,
+            on_fallback=self.source == _BACKUP or (by_controller and bool(report.fallback)),
             fenced=pilot.is_fenced,
             pose=odometry.pose if odometry else None,
             velocity=odometry.velocity if odometry else None,
@@ -150,7 +151,9 @@ class Monitor:
         helm.do_without(evidence.thrusters.failed)
 
         if odometry := evidence.navigation.odometry:
-            coming = evidence.follower.asked.wrench if self._source == FOLLOWER else helm.achieved
+            coming = (
+                evidence.follower.asked.wrench if evidence.follower.has_answered else helm.achieved
+            )
             pilot.survey(odometry, helm, coming, self._under_way, self._backup.hold_radius, now)
         by_hand = self.manual.asked(now) is not None
         evidence.manual_lost = machine.mode is Mode.MANUAL and not by_hand
@@ -209,7 +212,7 @@ class Monitor:
             self.helm.achieved,
             frozenset(self.helm.failed),
         )
-        if self._source != _BACKUP:
+        if self.source != _BACKUP:
             self._backup.engage(seen)
         return _BACKUP, self._backup.step(max(dt, 1e-4), goal, seen).wrench
 

@@ -27,8 +27,10 @@ class SafetyParameters(Section):
     max_heading_sd_deg: Annotated[Number, Field(ge=1, le=180)] = Field(
         25.0, description="Odometry less certain than this is not used"
     )
-    fence_margin: Annotated[Number, Field(ge=0.5, le=100)] = Field(
-        1.0, description="References must keep this far inside the fence, m"
+    fence_margin: Annotated[Number, Field(ge=0, le=1000)] = Field(
+        0.0,
+        description="References must keep this far inside the fence, m; 0 is a fifth of the"
+        " boat's length, or all of it if the boat cannot push sideways",
     )
     require_estop: bool = Field(False, description="Silence on `estop` counts as true")
     require_external_control: bool = Field(

@@ -24,7 +24,7 @@ class Pilot:
         self._anchor: Pose | None = None
         self._asked_speed: float | None = None
         self._speed = 0.0
-        self._started = False
+        self._started = self._moving = False
         self._surveyed = NEVER
         self.set_fence(fence)
 
@@ -117,7 +117,8 @@ class Pilot:
         if steering != KEEPER or reference:
             self._anchor = None
         elif self._anchor is None and odometry:
-            self._anchor = odometry.pose
+            self._anchor = self._guard.berth(odometry.pose) if self._moving else odometry.pose
+        self._moving = reference is not None
         if steering == FOLLOWER and reference and self.route:
             start = reference.start_distance
             return Order(now, steering, None, self.route.number, start, self._speed, failed)

@@ -16,7 +16,9 @@ _BRAKING_SHARE = 0.5
 _BRAKING_TIME = 1.0
 _SETTLING_TIME = 2.0
 _DETECTION_TIME = 0.1
-_STEPS = 30
+_STRETCH = 1.25
+"""For a boat that is heavier, or has less drag, than its file says."""
+_STEP, _FEWEST_STEPS, _MOST_STEPS = 0.1, 20, 200
 
 
 class Stopping:
@@ -26,7 +28,7 @@ class Stopping:
         self._hull, propulsion = vessel.hull, vessel.propulsion
         thrusters = propulsion.thrusters
         self._lag = propulsion.delay + max(thruster.lag for thruster in thrusters)
-        self._slew = sum(thruster.slew for thruster in thrusters)
+        self._slew = _BRAKING_SHARE * sum(thruster.slew for thruster in thrusters)
         self._pause = max(thruster.reversal_pause for thruster in thrusters)
         self.reaction_time = _DETECTION_TIME + FADE_TIME + self._lag + self._pause
         self._load = Vector(0.0, 0.0)
@@ -56,39 +58,37 @@ class Stopping:
         return self.reaction_time + ramp + inertia.surge * speed / brake + _SETTLING_TIME
 
     def track(self, odometry: Odometry, thrust: Wrench, able: Capability) -> list[Vector]:
-        """`thrust` goes on until the boat reacts; then it brakes, with a gust behind it."""
-        (x, y, yaw), (u, v, r) = odometry.pose, odometry.velocity
-        inertia = self._hull.inertia
-        horizon = self.horizon(math.hypot(u, v), thrust, able)
-        steps = max(_STEPS, min(math.ceil(horizon / 0.1), 10 * _STEPS))
+        """`thrust` goes on until the boat reacts; then it brakes, while the weather freshens."""
+        (x, y, yaw), velocity = odometry.pose, odometry.velocity
+        horizon = self.horizon(math.hypot(velocity.surge, velocity.sway), thrust, able)
+        steps = int(clip(horizon / _STEP, _FEWEST_STEPS, _MOST_STEPS))
         dt, dead_time = horizon / steps, _DETECTION_TIME + self._lag
         track, paused = [Vector(x, y)], 0.0
         for step in range(steps):
+            load = to_body(yaw, *self._load)
             if step * dt >= dead_time:
-                thrust, paused = self._ease(
-                    thrust, self._brake(Velocity(u, v, r), able), paused, dt
-                )
-            load = to_body(yaw, _GUST_FACTOR * self._load.x, _GUST_FACTOR * self._load.y)
-            water = resistance(self._hull, u, v, r)
+                thrust, paused = self._ease(thrust, self._brake(velocity, load, able), paused, dt)
+            water = resistance(self._hull, *velocity)
             du, dv, dr = acceleration(
-                inertia,
+                self._hull.inertia,
                 Wrench(
-                    thrust.surge + load.x - water.surge,
-                    thrust.sway + load.y - water.sway,
+                    thrust.surge + _GUST_FACTOR * load.x - water.surge,
+                    thrust.sway + _GUST_FACTOR * load.y - water.sway,
                     thrust.yaw - water.yaw,
                 ),
             )
-            u, v, r = _step(u, du * dt), _step(v, dv * dt), _step(r, dr * dt)
-            yaw += r * dt
-            east, north = to_earth(yaw, u * dt, v * dt)
-            x, y = x + east, y + north
+            u, v, r = velocity
+            velocity = Velocity(_step(u, du * dt), _step(v, dv * dt), _step(r, dr * dt))
+            yaw += velocity.yaw_rate * dt
+            east, north = to_earth(yaw, u + velocity.surge, v + velocity.sway)
+            x, y = x + _STRETCH * east * dt / 2, y + _STRETCH * north * dt / 2
             track.append(Vector(x, y))
         return track
 
-    def _brake(self, velocity: Velocity, able: Capability) -> Wrench:
+    def _brake(self, velocity: Velocity, load: Vector, able: Capability) -> Wrench:
         inertia, share = self._hull.inertia, _BRAKING_SHARE
-        surge = -inertia.surge * velocity.surge / _BRAKING_TIME
-        sway = -inertia.sway * velocity.sway / _BRAKING_TIME
+        surge = -inertia.surge * velocity.surge / _BRAKING_TIME - load.x
+        sway = -inertia.sway * velocity.sway / _BRAKING_TIME - load.y
         yaw = -inertia.yaw * velocity.yaw_rate / _BRAKING_TIME
         return Wrench(
             clip(surge, -share * able.astern, share * able.ahead),

@@ -1,0 +1,77 @@
+"""Rewrites the tables in these pages that come from the code. `make docs` runs it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from pydantic import BaseModel
+from pydantic.fields import FieldInfo
+
+from usv_control.documents import model_in
+from usv_control.graph.parameters import Parameters, bounds
+from usv_control.safety.faults import ALWAYS, ARMED, FAULTS
+from usv_control.vessel.description import Vessel
+
+DOCS = Path(__file__).parent
+_GENERATED = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def faults() -> str:
+    named = {ALWAYS: "any", ARMED: "armed"}
+    return _table(
+        ("Check", "When", "In modes", "Response", "Within", "Cleared by", "Bars arming"),
+        (
+            (
+                f"`{fault.name}`",
+                fault.when,
+                named.get(fault.modes) or ", ".join(sorted(mode.value for mode in fault.modes)),
+                fault.response.words,
+                f"{fault.within:g} s",
+                fault.cleared_by,
+                "yes" if fault.bars_arming else "no",
+            )
+            for fault in FAULTS
+        ),
+    )
+
+
+def keys(model: type[BaseModel]) -> str:
+    return _table(
+        ("Name", "Default", "Values", "Meaning"),
+        (
+            (f"`{name}`", _default(field), bounds(field), field.description or "")
+            for name, field in _fields(model, "")
+        ),
+    )
+
+
+def _fields(model: type[BaseModel], prefix: str) -> Iterator[tuple[str, FieldInfo]]:
+    for name, field in model.model_fields.items():
+        if field.description:
+            yield prefix + name, field
+        if section := model_in(field.annotation):
+            yield from _fields(section, f"{prefix}{name}.")
+
+
+def _default(field: FieldInfo) -> str:
+    if field.is_required():
+        return "needed"
+    if isinstance(field.default, float):
+        return f"{field.default:g}"
+    return "none" if field.default in (None, "") else str(field.default).lower()
+
+
+def _table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
+    header = list(header)
+    return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *rows))
+
+
+def up_to_date(page: str) -> str:
+    tables = {"faults": faults(), "parameters": keys(Parameters), "vessel": keys(Vessel)}
+    return _GENERATED.sub(lambda found: found[1] + tables[found[2]] + found[3], page)
+
+
+if __name__ == "__main__":
+    for path in DOCS.glob("*.md"):
+        if (page := up_to_date(path.read_text())) != path.read_text():
+            path.write_text(page)

@@ -1,0 +1,176 @@
+"""A graph of real processes, watched and operated as any other ROS node would."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile
+from std_srvs.srv import Trigger
+
+from usv_control.graph.table import SERVICES
+from usv_control.nodes import isolation
+from usv_control.nodes.session import message_class, session
+
+USV = (sys.executable, "-m", "usv_control.cli")
+PATIENCE = 30.0
+_WATCHED = {
+    "thrusters/command": "sensor_msgs/JointState",
+    "thrusters/state": "sensor_msgs/JointState",
+    "status": "std_msgs/String",
+    "/diagnostics": "diagnostic_msgs/DiagnosticArray",
+}
+
+
+class LiveGraph:
+    """It reads rclpy's own message objects, so it shares no codec with the stack."""
+
+    def __init__(self, node: Node, executor: Any, address: isolation.Address, folder: Path) -> None:
+        self.node, self._executor, self.address = node, executor, address
+        self.environment = os.environ | {"ROS_DOMAIN_ID": str(address.domain)}
+        self._output, self._errors = folder / "stdout", folder / "stderr"
+        self.launcher: subprocess.Popen[bytes] | None = None
+        self.heard: dict[str, list[Any]] = defaultdict(list)
+        self._publishers: dict[str, Any] = {}
+        self._clients = {name: node.create_client(Trigger, name) for name in SERVICES}
+        for topic, ros_type in _WATCHED.items():
+            self.listen(topic, ros_type)
+        self.listen("mode", "std_msgs/String", latched=True)
+
+    def start(self, *arguments: str, command: Sequence[str] = (*USV, "run")) -> None:
+        with self._output.open("w") as output, self._errors.open("w") as errors:
+            self.launcher = subprocess.Popen(
+                [*command, *arguments], env=self.environment, stdout=output, stderr=errors
+            )
+
+    def listen(self, topic: str, ros_type: str, latched: bool = False) -> None:
+        durability = DurabilityPolicy.TRANSIENT_LOCAL if latched else DurabilityPolicy.VOLATILE
+        qos = QoSProfile(depth=1000, durability=durability)
+        self.node.create_subscription(message_class(ros_type), topic, self.heard[topic].append, qos)
+
+    def publisher(self, topic: str, kind: Any, listeners: int = 1) -> Any:
+        """Returns once that many have subscribed, so that the first message is not lost."""
+        if topic not in self._publishers:
+            self._publishers[topic] = self.node.create_publisher(kind, topic, 10)
+        publisher = self._publishers[topic]
+        self.wait_for(
+            lambda: publisher.get_subscription_count() >= listeners, f"a reader of {topic}"
+        )
+        return publisher
+
+    @property
+    def mode(self) -> str:
+        return str(self.status.get("mode", ""))
+
+    @property
+    def status(self) -> dict[str, Any]:
+        return json.loads(self.heard["status"][-1].data) if self.heard["status"] else {}
+
+    @property
+    def faults(self) -> list[str]:
+        return [fault["name"] for fault in self.status.get("faults", ())]
+
+    @property
+    def output(self) -> str:
+        return self._output.read_text()
+
+    @property
+    def errors(self) -> str:
+        return self._errors.read_text()
+
+    def is_thrusting(self, topic: str = "thrusters/state") -> bool:
+        return bool(self.heard[topic]) and any(self.heard[topic][-1].effort)
+
+    def spin(self, seconds: float) -> None:
+        end = time.monotonic() + seconds
+        while time.monotonic() < end:
+            self._executor.spin_once(timeout_sec=0.005)
+
+    def wait_for(self, condition: Callable[[], object], what: str, limit: float = PATIENCE) -> None:
+        end = time.monotonic() + limit
+        while not condition():
+            if time.monotonic() > end:
+                raise TimeoutError(f"waited in vain for {what}\n{self.status}\n{self.errors}")
+            self._executor.spin_once(timeout_sec=0.005)
+
+    def wait_for_status(self) -> None:
+        """One that the monitor made after this call."""
+        asked = time.time()
+        self.wait_for(lambda: self.status.get("stamp", 0.0) > asked, "the monitor")
+
+    def call(self, service: str) -> Any:
+        """Asks again if no answer comes: a monitor that was killed stays listed for a while."""
+        client = self._clients[service]
+        self.wait_for(client.service_is_ready, f"the service {service}")
+        for _ in range(int(PATIENCE)):
+            reply, end = client.call_async(Trigger.Request()), time.monotonic() + 1.0
+            while not reply.done() and time.monotonic() < end:
+                self._executor.spin_once(timeout_sec=0.005)
+            if reply.done():
+                return reply.result()
+        raise TimeoutError(f"{service} was never answered\n{self.errors}")
+
+    def get_going(self) -> None:
+        """As an operator would: reset, arm and resume until the boat follows its path."""
+        end = time.monotonic() + PATIENCE
+        while True:
+            self.wait_for_status()
+            if self.mode == "follow" and not {"station_keeper", "mission"} & set(self.faults):
+                return self.wait_for(self.is_thrusting, "thrust")
+            if time.monotonic() > end:
+                raise TimeoutError(f"the boat would not go on\n{self.status}\n{self.errors}")
+            self.call({"stopped": "reset", "disarmed": "arm"}.get(self.mode, "resume"))
+
+    def processes(self) -> dict[int, str]:
+        """The command line of each live process that has this graph's domain."""
+        found, mark = {}, f"\0ROS_DOMAIN_ID={self.address.domain}\0".encode()
+        for folder in Path("/proc").glob("[0-9]*"):
+            try:
+                if mark in b"\0" + (folder / "environ").read_bytes():
+                    found[int(folder.name)] = (folder / "cmdline").read_text().replace("\0", " ")
+            except OSError:
+                continue
+        return found
+
+    def pid_of(self, name: str) -> int:
+        assert self.launcher
+        if name == "launcher":
+            return self.launcher.pid
+        (pid,) = (p for p, line in self.processes().items() if name in line.split()[1:])
+        return pid
+
+    def finish(self, number: int | None = signal.SIGINT, limit: float = PATIENCE) -> int:
+        """Signal the launcher, unless `number` is None, and return its exit status."""
+        launcher = self.launcher
+        assert launcher
+        if number is not None:
+            launcher.send_signal(number)
+        self.wait_for(lambda: launcher.poll() is not None, "the launcher's end", limit)
+        self.spin(0.2)
+        return launcher.returncode
+
+
+@contextmanager
+def live_graph() -> Iterator[LiveGraph]:
+    """On a private domain of this computer. Whatever it has started ends with it."""
+    isolation.keep_to_this_computer()
+    reserved, lock = isolation.claim_private_graph("reserved")
+    address = isolation.Address(reserved.domain, "usv")
+    with lock, session("observer", address) as ros, tempfile.TemporaryDirectory() as folder:
+        graph = LiveGraph(*ros, address, Path(folder))
+        try:
+            yield graph
+        finally:
+            if graph.launcher:
+                graph.launcher.terminate()
+                graph.launcher.send_signal(signal.SIGCONT)
+                graph.launcher.wait(PATIENCE)

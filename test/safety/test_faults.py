@@ -1,0 +1,479 @@
+"""Each row of the fault table as a timeline, from each mode. The expectations are written out here."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+import pytest
+from trials import follow, hold_joystick, is_thrusting, mission_of, points, polyline, square
+
+from hil.trial import Trial
+from usv_control.graph import topics
+from usv_control.guidance.missions.mission import Hold
+from usv_control.safety.faults import FAULTS
+from usv_control.safety.reports import Mode, Response
+from usv_control.signals import Battery, Fix, Goal, Heading, Polyline, Pose, Thrusts, Vector, Wrench
+from usv_control.vessel.description import load_vessel
+
+DISARMED, HOLD, FOLLOW, MANUAL = Mode.DISARMED, Mode.HOLD, Mode.FOLLOW, Mode.MANUAL
+EVERY_MODE = (DISARMED, HOLD, FOLLOW, MANUAL)
+ARMED = (HOLD, FOLLOW, MANUAL)
+AUTOMATIC = (HOLD, FOLLOW)
+STOP, ADRIFT, LATCH = Response.STOP, Response.ADRIFT, Response.HOLD
+FALL_BACK, WARN = Response.FALL_BACK, Response.WARN
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    within: float
+    response: Response
+    acts_in: tuple[Mode, ...]
+    inject: Callable
+    """Starts the fault, and returns what ends it."""
+    bars_arming: bool = True
+    arises_in: tuple[Mode, ...] = EVERY_MODE
+    settings: dict = field(default_factory=dict)
+    feed: Callable | None = None
+    """Starts the healthy input that the fault then takes away."""
+    case: str = ""
+
+
+def switch(topic):
+    def inject(trial):
+        trial.send(topic, True)
+        return lambda: trial.send(topic, False)
+
+    return inject
+
+
+def silence(topic):
+    def inject(trial):
+        trial.silence(topic)
+        return lambda: trial.mend(topic)
+
+    return inject
+
+
+def tamper(topic, change):
+    def inject(trial):
+        trial.tamper(topic, change)
+        return lambda: trial.mend(topic)
+
+    return inject
+
+
+def feeding(topic, make):
+    return lambda trial: trial.stream(topic, make)
+
+
+def kill(node):
+    def inject(trial):
+        trial.processes[node].kill()
+        return lambda: trial.restart(node)
+
+    return inject
+
+
+def freeze(node):
+    def inject(trial):
+        trial.processes[node].freeze()
+        return trial.processes[node].thaw
+
+    return inject
+
+
+def intrude(trial):
+    names = trial.setup.vessel.thruster_names
+    return trial.stream(
+        topics.COMMAND, lambda now: Thrusts(now, names, (99.0,) * 2, (0.0,) * 2)
+    ).kill
+
+
+def battery(charge, voltage=math.nan):
+    def inject(trial):
+        source = trial.stream(topics.BATTERY, lambda _: Battery(charge, voltage))
+        return lambda: (source.kill(), trial.stream(topics.BATTERY, lambda _: Battery(0.9, 26.0)))
+
+    return inject
+
+
+def fail_thruster(trial):
+    trial.boat.actuators.health[0] = 0.0
+    return lambda: trial.boat.actuators.health.__setitem__(0, 1.0)
+
+
+def bad_fence(trial):
+    trial.send(topics.FENCE, polyline((0, 0), (90, 90), (90, 0), (0, 90)))
+    return lambda: trial.send(topics.FENCE, Polyline(square(900)))
+
+
+def fence_elsewhere(trial):
+    trial.send(topics.FENCE, Polyline(square(10) + 100))
+    return lambda: trial.send(topics.FENCE, polyline())
+
+
+def tether(trial):
+    """The propellers turn, but the boat goes nowhere."""
+    hull = trial.boat.hull
+    trial.boat.hull = hull._replace(inertia=hull.inertia._replace(surge=1e9, sway=1e9))
+    trial.boat.velocity = trial.boat.velocity._replace(surge=0.0, sway=0.0)
+    return lambda: setattr(trial.boat, "hull", hull)
+
+
+def poison_weights(trial):
+    trial.simulation.nodes["station_keeper"].keeper.learnt.actor.weights[0] = math.nan
+    return lambda: None
+
+
+def push_off_the_path(trial):
+    """In steps too small to count as jumps."""
+    for _ in range(3):
+        trial.boat.pose = trial.boat.pose._replace(y=trial.boat.pose.y + 2.0)
+        trial.run(0.02)
+    return lambda: trial.run(15)
+
+
+def stutter(trial):
+    keeper = trial.processes["station_keeper"]
+    keeper.freeze()
+    trial.run(0.06)
+    keeper.thaw()
+    return lambda: None
+
+
+def storm(trial):
+    plant = trial.simulation.nodes["simulator"].plant
+    calm = plant.weather
+    plant.weather = calm._replace(wind_speed=22.0, wind_toward=math.pi / 2, gust=0.0)
+    return lambda: (setattr(plant, "weather", calm), trial.run(40))
+
+
+def odometry(**changes):
+    return tamper(topics.ODOM, lambda good: replace(good, **changes))
+
+
+def jump(**offsets):
+    def moved(good):
+        pose = good.pose._replace(**{k: getattr(good.pose, k) + v for k, v in offsets.items()})
+        return replace(good, pose=pose)
+
+    return tamper(topics.ODOM, moved)
+
+
+def not_finite(topic):
+    return tamper(topic, lambda asked: replace(asked, wrench=Wrench(math.nan, 0.0, 0.0)))
+
+
+def row_of(name, within, response, acts_in, **common):
+    return lambda case, inject, **more: Row(
+        name, within, response, acts_in, inject, case=case, **common | more
+    )
+
+
+bad_odometry = row_of("odometry", 0.5, ADRIFT, AUTOMATIC)
+stale_sensor = row_of("fix_and_heading", 0.5, ADRIFT, AUTOMATIC)
+lost_follower = row_of("path_follower", 0.35, LATCH, (FOLLOW,))
+lost_keeper = row_of("station_keeper", 0.25, FALL_BACK, (HOLD,))
+lost_mission = row_of("mission", 0.5, LATCH, AUTOMATIC)
+lost_thruster = row_of("thruster", 0.5, FALL_BACK, ARMED, bars_arming=False)
+lost_wind = row_of("anemometer", 3.0, WARN, EVERY_MODE, bars_arming=False)
+flat_battery = row_of("battery_critical", 5.0, LATCH, AUTOMATIC)
+low_battery = row_of("battery_low", 5.0, WARN, EVERY_MODE, bars_arming=False)
+taken_over = row_of("external_control", 0.05, ADRIFT, ARMED)
+GOOD_FIX = feeding(topics.FIX, lambda now: Fix(now, -33.7, 150.7))
+ON_X = {"vessel": "wamv-x"}
+
+ROWS = [
+    Row("estop", 0.05, STOP, EVERY_MODE, switch(topics.ESTOP)),
+    Row(
+        "estop_link",
+        0.5,
+        STOP,
+        ARMED,
+        silence(topics.ESTOP),
+        settings={"safety.require_estop": True},
+        feed=feeding(topics.ESTOP, lambda _: False),
+    ),
+    Row("intruder", 0.05, STOP, ARMED, intrude),
+    Row("safety_monitor", 0.25, STOP, ARMED, silence(topics.COMMAND)),
+    Row("thrusters", 0.25, STOP, ARMED, silence(topics.THRUSTERS_REPORT)),
+    taken_over("true", switch(topics.EXTERNAL_CONTROL)),
+    bad_odometry("silent", silence(topics.ODOM)),
+    bad_odometry("not finite", odometry(pose=Pose(math.nan, 0.0, 0.0))),
+    bad_odometry("position jump", jump(x=3.5)),
+    bad_odometry("heading jump", jump(yaw=1.0)),
+    bad_odometry("uncertain position", odometry(position_sd=5.5)),
+    bad_odometry("uncertain heading", odometry(heading_sd=0.5)),
+    bad_odometry("other frame", odometry(frame="odom")),
+    bad_odometry("other body", odometry(body_frame="gps")),
+    bad_odometry("old", tamper(topics.ODOM, lambda good: replace(good, stamp=good.stamp - 1))),
+    bad_odometry("future", tamper(topics.ODOM, lambda good: replace(good, stamp=good.stamp + 9))),
+    stale_sensor("fix", silence(topics.FIX), feed=GOOD_FIX),
+    stale_sensor(
+        "void", tamper(topics.FIX, lambda f: replace(f, latitude=math.nan)), feed=GOOD_FIX
+    ),
+    stale_sensor(
+        "heading", silence(topics.HEADING), feed=feeding(topics.HEADING, lambda t: Heading(t, 0.0))
+    ),
+    lost_follower("dead", kill("path_follower")),
+    lost_follower("frozen", freeze("path_follower")),
+    lost_follower("not finite", not_finite(topics.FOLLOWER_WRENCH), arises_in=(FOLLOW,)),
+    lost_mission("dead", kill("mission")),
+    lost_mission("frozen", freeze("mission")),
+    Row("fence_refused", 0.05, LATCH, AUTOMATIC, bad_fence),
+    Row("progress", 30.0, LATCH, (FOLLOW,), tether, arises_in=(FOLLOW,)),
+    Row("steerage", 0.5, LATCH, (FOLLOW,), fail_thruster, bars_arming=False),
+    Row(
+        "heartbeat",
+        2.0,
+        LATCH,
+        AUTOMATIC,
+        silence(topics.HEARTBEAT),
+        settings={"safety.require_heartbeat": True},
+        feed=feeding(topics.HEARTBEAT, lambda _: ()),
+    ),
+    flat_battery("charge", battery(0.09)),
+    flat_battery("voltage", battery(0.0, 21.0), settings={"safety.battery_critical_voltage": 22}),
+    lost_keeper("dead", kill("station_keeper")),
+    lost_keeper("frozen", freeze("station_keeper")),
+    lost_keeper("not finite", not_finite(topics.KEEPER_WRENCH), arises_in=(HOLD,)),
+    Row("policy", 0.1, FALL_BACK, (FOLLOW,), push_off_the_path, arises_in=(FOLLOW,)),
+    Row("dp_weights", 0.02, FALL_BACK, (HOLD,), poison_weights, arises_in=(HOLD,)),
+    lost_thruster("fault", fail_thruster, settings=ON_X),
+    Row("weather", 10.0, WARN, (HOLD,), storm, bars_arming=False, arises_in=(HOLD,)),
+    lost_wind("silent", silence(topics.ANEMOMETER)),
+    lost_wind(
+        "void", tamper(topics.ANEMOMETER, lambda a: replace(a, velocity=Vector(math.nan, 0)))
+    ),
+    low_battery("charge", battery(0.24)),
+    low_battery("voltage", battery(math.nan, 23.0), settings={"safety.battery_low_voltage": 24}),
+    Row("outside_fence", 0.1, WARN, EVERY_MODE, fence_elsewhere, False, (DISARMED, HOLD, MANUAL)),
+    Row("timing", 1.0, WARN, EVERY_MODE, stutter, bars_arming=False),
+]
+TESTED_ON_THEIR_OWN = {"fence": 0.12, "manual": 0.25, "controller": 1.0}
+
+WEAK_H = {"forward": 250, "reverse": 250}
+
+
+def weak_boat():
+    vessel = load_vessel("wamv-h")
+    return vessel.changed(
+        thrusters=[thruster.model_dump() | WEAK_H for thruster in vessel.thrusters],
+        windage={"model": "hull", "surge": 0.6, "sway": 2.0, "yaw": 0.6},
+    )
+
+
+def in_mode(row, mode):
+    step = Hold(points((0, 0)), 0.0, 1e4) if mode is HOLD else follow((0, 0), (400, 0))
+    vessel = weak_boat() if row.name == "weather" else None
+    trial = Trial(row.settings, vessel=vessel, mission=mission_of(step))
+    if row.feed:
+        row.feed(trial)
+    trial.run(0.5)
+    if mode is not DISARMED:
+        assert trial.request("arm").success
+        trial.run(1.0)
+    if mode is MANUAL:
+        hold_joystick(trial, surge=0.3)
+        trial.run(0.3)
+    assert trial.mode is mode
+    assert row.name not in trial.faults
+    return trial
+
+
+def response_to(trial, name):
+    return next((check.response for check in trial.status.faults if check.name == name), None)
+
+
+def timelines(select):
+    return pytest.mark.parametrize(
+        ("row", "mode"),
+        [
+            pytest.param(row, mode, id=f"row:{row.name}:{row.case}:{mode.value}")
+            for row in ROWS
+            for mode in row.arises_in
+            if select(row, mode)
+        ],
+    )
+
+
+def test_every_row_of_the_table_has_a_timeline_with_its_published_time():
+    expected = {row.name: row.within for row in ROWS} | TESTED_ON_THEIR_OWN
+    assert {fault.name: fault.within for fault in FAULTS} == expected
+
+
+@timelines(lambda row, mode: row.response is STOP and mode in row.acts_in)
+def test_a_stop_cuts_the_thrust_and_only_reset_leaves_it(row, mode):
+    trial = in_mode(row, mode)
+    end = row.inject(trial)
+    stopped = lambda: trial.mode is Mode.STOPPED and not is_thrusting(trial)  # noqa: E731
+    assert trial.time_until(stopped, 2 * row.within) <= row.within
+    trial.run(0.2)
+    assert row.name in trial.faults
+    end()
+    trial.run(2.0)
+    assert stopped()
+    assert not trial.request("arm").success
+    assert not trial.request("resume").success
+    assert trial.request("reset").success
+    trial.run(1.0)
+    assert trial.mode is DISARMED
+    assert not is_thrusting(trial)
+
+
+@timelines(lambda row, mode: row.response is ADRIFT and mode in row.acts_in)
+def test_a_boat_set_adrift_has_no_thrust_and_then_holds_where_it_is(row, mode):
+    trial = in_mode(row, mode)
+    end = row.inject(trial)
+    adrift = lambda: trial.mode is Mode.ADRIFT and not is_thrusting(trial)  # noqa: E731
+    assert trial.time_until(adrift, 2 * row.within) <= row.within
+    assert response_to(trial, row.name) is ADRIFT
+    trial.run(1.0)
+    assert adrift()
+    assert not trial.request("resume").success
+    end()
+    recovery = trial.time_until(lambda: not adrift(), 5.0)
+    assert recovery == pytest.approx(0.0 if row.name == "external_control" else 2.0, abs=0.1)
+    if mode is not MANUAL:
+        regained_at = trial.boat.pose
+        trial.run(6.0)
+        assert (trial.mode, trial.status.latched) == (HOLD, True)
+        assert math.dist(trial.boat.pose[:2], regained_at[:2]) < 0.2
+
+
+@timelines(lambda row, mode: row.response is LATCH and mode in row.acts_in)
+def test_a_fault_that_holds_is_latched_until_it_is_mended_and_resumed(row, mode):
+    trial = in_mode(row, mode)
+    end = row.inject(trial)
+    holding = lambda: trial.mode is HOLD and trial.status.latched  # noqa: E731
+    assert trial.time_until(holding, 2 * row.within) <= row.within
+    assert any("`usv resume`" in text for _, text in trial.log[-3:])
+    trial.run(1.5)
+    if row.name != "progress" and row.case != "not finite":
+        assert not trial.request("resume").success
+    end()
+    trial.run(2.0)
+    assert holding()
+    assert trial.request("resume").success
+    trial.run(1.0)
+    assert (trial.mode, trial.status.latched) == (mode, False)
+
+
+@timelines(lambda row, mode: row.response < LATCH or mode not in row.acts_in)
+def test_any_other_fault_is_shown_with_its_reason_and_changes_no_mode(row, mode):
+    trial = in_mode(row, mode)
+    latched = trial.status.latched
+    end = row.inject(trial)
+    status_period = 0.1
+    assert trial.time_until(lambda: row.name in trial.faults, 60) <= row.within + status_period
+    assert response_to(trial, row.name) is (row.response if mode in row.acts_in else WARN)
+    if mode is DISARMED:
+        reason = next(check.reason for check in trial.status.faults if check.name == row.name)
+        reply = trial.request("arm")
+        assert reply.success is not row.bars_arming
+        assert (reason in reply.message) is row.bars_arming
+        return
+    trial.run(0.5)
+    assert (trial.mode, trial.status.latched) == (mode, latched)
+    assert is_thrusting(trial)
+    if row.name != "dp_weights":
+        end()
+        assert trial.time_until(lambda: row.name not in trial.faults, 3.0) < 3.0
+
+
+def test_a_required_external_control_that_falls_silent_counts_as_true():
+    row = taken_over("", None, settings={"safety.require_external_control": True})
+    trial = in_mode(replace(row, feed=feeding(topics.EXTERNAL_CONTROL, lambda _: False)), FOLLOW)
+    trial.silence(topics.EXTERNAL_CONTROL)
+    assert trial.time_until(lambda: not is_thrusting(trial), 1.0) <= 0.5
+    assert trial.mode is Mode.ADRIFT
+
+
+def test_reset_is_refused_while_the_kill_switch_is_on():
+    trial = in_mode(ROWS[0], FOLLOW)
+    trial.send(topics.ESTOP, True)
+    trial.run(2.0)
+    assert "kill switch" in trial.request("reset").message
+    assert trial.mode is Mode.STOPPED
+
+
+@pytest.mark.parametrize("mode", AUTOMATIC)
+def test_a_boat_that_could_not_stop_inside_a_new_fence_holds(mode):
+    trial = in_mode(ROWS[0], mode)
+    if mode is HOLD:
+        trial.send(topics.GOAL_POSE, Goal(Pose(300.0, 0.0, 0.0)))
+    trial.run(6.0)
+    trial.send(topics.FENCE, Polyline(square(trial.boat.pose.x + 0.8)))
+    assert trial.time_until(lambda: trial.status.latched, 1.0) <= TESTED_ON_THEIR_OWN["fence"]
+    assert trial.mode is HOLD
+    assert "could not have stopped" in trial.status.cause
+
+
+def test_a_joystick_that_falls_silent_leaves_a_latched_hold():
+    trial = in_mode(ROWS[0], FOLLOW)
+    joystick = hold_joystick(trial, surge=0.5)
+    trial.run(2.0)
+    joystick.kill()
+    assert trial.time_until(lambda: trial.mode is HOLD, 1.0) <= TESTED_ON_THEIR_OWN["manual"]
+    assert "manual control ended" in trial.status.cause
+    trial.run(2.0)
+    assert (trial.mode, trial.status.latched) == (HOLD, True)
+
+
+@pytest.mark.parametrize("mode", EVERY_MODE)
+def test_a_controller_says_that_it_has_no_policy_and_sails_on(mode):
+    vessel = load_vessel("wamv-t").changed(name="heavy", mass=600, yaw_inertia=1500)
+    trial = Trial(vessel=vessel)
+    trial.run(TESTED_ON_THEIR_OWN["controller"])
+    if mode is not DISARMED:
+        assert trial.request("arm").success
+    if mode is FOLLOW:
+        trial.send(topics.PATH, polyline((0, 0), (50, 0)))
+    if mode is MANUAL:
+        hold_joystick(trial)
+    trial.run(0.5)
+    assert (trial.mode, response_to(trial, "controller")) == (mode, WARN)
+    assert not trial.status.on_fallback
+
+
+def test_a_thruster_that_stops_reporting_counts_as_failed():
+    trial = in_mode(lost_thruster("", None, settings=ON_X), FOLLOW)
+    trial.tamper(
+        topics.THRUSTER_FEEDBACK, lambda f: replace(f, names=f.names[1:], thrust=f.thrust[1:])
+    )
+    assert trial.time_until(lambda: trial.wire.thrust[0] == 0.0, 1.0) <= 0.5
+    trial.run(10.0)
+    assert trial.mode is FOLLOW
+    assert abs(trial.boat.pose.y) < 0.5
+    assert trial.speed > 1.0
+
+
+def test_the_strongest_of_several_faults_wins():
+    trial = in_mode(ROWS[0], FOLLOW)
+    trial.processes["path_follower"].kill()
+    trial.silence(topics.ODOM)
+    trial.run(1.0)
+    assert trial.mode is Mode.ADRIFT
+    trial.send(topics.ESTOP, True)
+    assert trial.mode is Mode.STOPPED
+
+
+def test_a_receiver_at_one_hertz_is_no_fault_until_it_misses_two_fixes():
+    trial = Trial()
+    trial.stream(topics.FIX, lambda now: Fix(now, -33.7, 150.7), period=1.0)
+    trial.run(0.5)
+    assert trial.request("arm").success
+    trial.run(19.6)
+    assert (trial.mode, trial.status.latched) == (HOLD, False)
+    trial.silence(topics.FIX)
+    assert trial.time_until(lambda: trial.mode is Mode.ADRIFT, 5.0) == pytest.approx(2.4, abs=0.1)
+
+
+def test_a_battery_that_sags_for_a_moment_is_no_fault():
+    trial = in_mode(ROWS[0], FOLLOW)
+    for _ in range(3):
+        trial.send(topics.BATTERY, Battery(0.05, math.nan))
+        trial.run(3.0)
+        trial.send(topics.BATTERY, Battery(0.5, math.nan))
+    assert trial.mode is FOLLOW

@@ -1,0 +1,3 @@
+from usv_control.cli.main import main
+
+main()
