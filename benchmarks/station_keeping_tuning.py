@@ -16,13 +16,21 @@ from usv_control.control.keeping.gains import TUNED
 
 class Family(str, Enum):
     ACTOR_CRITIC = "actor-critic"
+    ACTOR_CRITIC_WITH_AIR = "actor-critic-with-air"
     PID = "pid"
     PID_WITH_AIR = "pid-with-air"
     WEATHERVANE = "weathervane"
 
 
 SEARCHES: dict[Family, tuple[tuning.Cost, tuple[str, ...]]] = {
-    Family.ACTOR_CRITIC: (tuning.actor_critic_cost, ("translation.", "yaw.", "learning.")),
+    Family.ACTOR_CRITIC: (
+        partial(tuning.actor_critic_cost, anemometer=False),
+        ("law.", "learning."),
+    ),
+    Family.ACTOR_CRITIC_WITH_AIR: (
+        partial(tuning.actor_critic_cost, anemometer=True),
+        ("law_with_air.", "learning.windage_rate"),
+    ),
     Family.PID: (partial(tuning.pid_cost, anemometer=False), ("pid.translation.", "pid.yaw.")),
     Family.PID_WITH_AIR: (partial(tuning.pid_cost, anemometer=True), ("pid_with_air.",)),
     Family.WEATHERVANE: (tuning.weathervane_cost, ("vane.",)),

@@ -3,24 +3,30 @@
 from collections.abc import Callable
 
 from usv_control.control.keeping.design import Design
+from usv_control.control.keeping.gains import LawGains
 
 
-def _learning(design: Design, **rates: float) -> Design:
-    learning = design.gains.learning._replace(**rates)
+def _zero(design: Design, *names: str) -> Design:
+    learning = design.gains.learning._replace(**dict.fromkeys(names, 0.0))
     return design._replace(gains=design.gains._replace(learning=learning))
 
 
-def _no_critic(design: Design) -> Design:
-    """The gains stay at full scale."""
-    surge, sway, yaw = (axis._replace(least_scale=1.0) for axis in design.axes)
-    return _learning(design, critic_rate=0.0, critic_push=0.0)._replace(axes=(surge, sway, yaw))
+def _on_every_axis(design: Design, **values: float) -> Design:
+    blind, with_air = (
+        LawGains(*(axis._replace(**values) for axis in law))
+        for law in (design.gains.law, design.gains.law_with_air)
+    )
+    return design._replace(gains=design.gains._replace(law=blind, law_with_air=with_air))
 
 
 ABLATIONS: dict[str, Callable[[Design], Design]] = {
-    "no actor": lambda design: _learning(design, actor_rate=0.0, steady_rate=0.0, critic_push=0.0),
-    "no critic": _no_critic,
-    "critic does not learn": lambda design: _learning(design, critic_rate=0.0),
-    "no gain adaptation": lambda design: _learning(design, thrust_rate=0.0),
-    "windage does not learn": lambda design: _learning(design, windage_rate=0.0),
+    "no actor": lambda design: _zero(design, "actor_rate", "steady_rate", "critic_push"),
+    "no critic": lambda design: _zero(
+        _on_every_axis(design, least_scale=1.0), "critic_rate", "critic_push"
+    ),
+    "critic does not learn": lambda design: _zero(design, "critic_rate"),
+    "no gain adaptation": lambda design: _zero(design, "thrust_rate"),
+    "windage does not learn": lambda design: _zero(design, "windage_rate"),
+    "no backlash": lambda design: _on_every_axis(design, play_time=0.0),
     "no wave filter": lambda design: design._replace(wave_filter=False),
 }

@@ -47,22 +47,19 @@ def pid_cost(gains: Gains, seed: int, anemometer: bool) -> float:
     return _cost(_scores(gains, "pid", seed, anemometer), VARIATION_BUDGET)
 
 
-def actor_critic_cost(gains: Gains, seed: int) -> float:
+def actor_critic_cost(gains: Gains, seed: int, anemometer: bool) -> float:
     """As the PID's, with more to meet: no scenario worse than the PID, and half the wave variation.
 
     Short runs vary, so a few per cent are kept in hand.
     """
-    total, wave = 0.0, _SCENARIOS["wave"]
-    for anemometer in (False, True):
-        ours = _scores(gains, "actor-critic", seed, anemometer)
-        total += _cost(ours, 0.97 * VARIATION_BUDGET)
-        for name, baseline in _shipped_pid_scores(seed, anemometer).items():
-            position, heading, *_ = ratio(ours[name], baseline)
-            total += (_excess(position, 1.03) + _excess(heading, 1.06)) / 5
-        unfiltered = contender(wave, gains=gains)._replace(wave_filter=False)
-        restless = score(wave, run_trial(wave, unfiltered, seed, anemometer, fast=True)).variation
-        total += _excess(ours["wave"].variation / restless, 0.47) / 5
-    return total / 2
+    ours, wave = _scores(gains, "actor-critic", seed, anemometer), _SCENARIOS["wave"]
+    unfiltered = contender(wave, gains=gains)._replace(wave_filter=False)
+    restless = score(wave, run_trial(wave, unfiltered, seed, anemometer, fast=True)).variation
+    misses = _excess(ours["wave"].variation / restless, 0.47)
+    for name, baseline in _shipped_pid_scores(seed, anemometer).items():
+        position, heading, *_ = ratio(ours[name], baseline)
+        misses += _excess(position, 1.03) + _excess(heading, 1.06)
+    return _cost(ours, 0.98 * VARIATION_BUDGET) + misses / 5
 
 
 def weathervane_cost(gains: Gains, seed: int) -> float:

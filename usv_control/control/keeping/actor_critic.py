@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from usv_control.control.keeping.design import Design
+from usv_control.control.keeping.gains import AxisGains
 from usv_control.control.keeping.reference import Tracking
 from usv_control.control.keeping.surface import filter_surface, virtual_control
 from usv_control.estimation.smoothing import smoothing
@@ -27,6 +28,7 @@ class Surface(NamedTuple):
 @kernel
 def actor_critic_wrench(
     design: Design,
+    axes: tuple[AxisGains, AxisGains, AxisGains],
     surface: Surface,
     scale: Row,
     aim: Tracking,
@@ -38,7 +40,7 @@ def actor_critic_wrench(
     """`known_load` is the wind model's and the actor's; `passing_load` is the unexplained rest."""
     wanted = [0.0] * 3
     for i in range(3):
-        gains = design.axes[i]
+        gains = axes[i]
         virtual = virtual_control(aim.error[i], scale[i] * gains.position, design.agility[i])
         surface_rate = filter_surface(surface.velocity, i, virtual, gains.surface_time, dt)
         z = velocity[i] - aim.velocity[i] - surface.velocity[i]
@@ -51,8 +53,8 @@ def actor_critic_wrench(
     own, quick = smoothing(dt, design.lag), smoothing(dt, design.gains.learning.manoeuvre_time)
     memory = smoothing(dt, _TRAVEL_MEMORY / design.bandwidth)
     for i in range(3):
-        calm = smoothing(dt * scale[i], design.axes[i].drive_time)
-        before, play = surface.holding[i], design.axes[i].play_time * surface.travel[i]
+        calm = smoothing(dt * scale[i], axes[i].drive_time)
+        before, play = surface.holding[i], axes[i].play_time * surface.travel[i]
         # Backlash spares more travel than a filter does for the same error.
         target = holding[i] - known_load[i]
         wanted[i] = _lead(surface.holding, i, clip(before, target - play, target + play), calm, own)

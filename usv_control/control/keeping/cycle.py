@@ -9,7 +9,7 @@ from typing import NamedTuple
 from usv_control.control.keeping.actor_critic import Surface, actor_critic_wrench
 from usv_control.control.keeping.authority import Share
 from usv_control.control.keeping.critic import LESSONS
-from usv_control.control.keeping.design import PID, Design
+from usv_control.control.keeping.design import PID, Design, axis_gains
 from usv_control.control.keeping.learning import Learnt, learn
 from usv_control.control.keeping.overload import Overload, bearable, losing_ground, shortfall, weigh
 from usv_control.control.keeping.perception import (
@@ -133,9 +133,10 @@ def tick(
     else:
         reference = advance_reference(design.pace, last.reference, goal, belief.pose, dt)
         aim, passing = tracking(reference, belief.pose), unexplained(filters.observer)
+        axes = axis_gains(design, seen.has_air)
         known = minus(load, inertial_wrench(design.hull.inertia, passing))
         wrench = actor_critic_wrench(
-            design, filters.surface, learnt.scale, aim, belief.velocity, passing, known, dt
+            design, axes, filters.surface, learnt.scale, aim, belief.velocity, passing, known, dt
         )
         wrench = with_gains(shares, learnt.thrust_gains, wrench, 1)
         since_lesson += dt

@@ -7,6 +7,7 @@ from usv_control.control.keeping.authority import Authority, authority_of
 from usv_control.control.keeping.gains import TUNED, AxisGains, Gains, at_bandwidth
 from usv_control.control.keeping.parameters import KeeperParameters
 from usv_control.control.keeping.reference import Pace
+from usv_control.kernels import kernel
 from usv_control.signals import Velocity
 from usv_control.vessel.description import Vessel
 from usv_control.vessel.hull import Hull
@@ -30,14 +31,13 @@ class Design(NamedTuple):
     law: int
     bandwidth: float
     gains: Gains
-    axes: tuple[AxisGains, AxisGains, AxisGains]
     hull: Hull
     authority: Authority
     agility: Velocity
     """The acceleration that thrust alone gives on each axis."""
     pace: Pace
     tolerance: tuple[float, float, float]
-    """C, in m and rad."""
+    """The vessel's own scale of error, in m and rad."""
     hold_radius: float
     lag: float
     delay: float
@@ -63,17 +63,16 @@ def design_for(
         math.sqrt(min(agility.surge, agility.sway) / (_LINEAR_RANGE * vessel.length)),
     )
     gains = at_bandwidth(unit_gains, bandwidth)
-    tolerance = gains.translation.tolerance * _TOLERANCE_PER_ROOT_LENGTH * math.sqrt(vessel.length)
+    tolerance = _TOLERANCE_PER_ROOT_LENGTH * math.sqrt(vessel.length)
     return Design(
         law=PID if parameters.law == "pid" else ACTOR_CRITIC,
         bandwidth=bandwidth,
         gains=gains,
-        axes=(gains.translation, gains.translation, gains.yaw),
         hull=vessel.hull,
         authority=authority,
         agility=agility,
         pace=_pace(vessel, parameters, agility, bandwidth),
-        tolerance=(tolerance, tolerance, gains.yaw.tolerance * _HEADING_TOLERANCE),
+        tolerance=(tolerance, tolerance, _HEADING_TOLERANCE),
         hold_radius=parameters.hold_radius
         or vessel.length * (0.05 if authority.holds_heading else 0.2),
         lag=_mean([thruster.lag for thruster in propulsion.thrusters]),
@@ -83,6 +82,12 @@ def design_for(
         anemometer_lag=parameters.anemometer_lag,
         wave_filter=parameters.wave_filter,
     )
+
+
+@kernel
+def axis_gains(design: Design, has_air: bool) -> tuple[AxisGains, AxisGains, AxisGains]:
+    translation, yaw = design.gains.law_with_air if has_air else design.gains.law
+    return translation, translation, yaw
 
 
 def response_time(vessel: Vessel) -> float:

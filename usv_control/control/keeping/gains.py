@@ -24,7 +24,7 @@ class AxisGains(NamedTuple):
     drive_time: Seconds
     """The lag that the drives are made to have, whatever their own."""
     observer: PerSecond
-    observer_with_air: PerSecond
+    """The wave filter's bandwidth in flat water."""
     fix_time: float
     """The position's noise over the velocity's, s."""
     tolerance: float
@@ -33,12 +33,17 @@ class AxisGains(NamedTuple):
     """How far the critic may turn the gains down."""
     wave_share: float
     """How much of the waves that were found the wave filter allows for."""
-    wave_scale: float = 0.6
+    wave_scale: float
     """The most gain scale in waves."""
-    load_share: float = 0.95
+    load_share: float
     """How much of the load that is not yet explained is answered. Much of it will pass."""
-    play_time: Seconds = 0.3
+    play_time: Seconds
     """The thrust ignores a change smaller than it travels, on average, in this time."""
+
+
+class LawGains(NamedTuple):
+    translation: AxisGains
+    yaw: AxisGains
 
 
 class LearningGains(NamedTuple):
@@ -63,7 +68,7 @@ class LearningGains(NamedTuple):
     thrust_rate: PerSecond
     """χ"""
     wave_damping: float
-    manoeuvre_time: Seconds = 0.2
+    manoeuvre_time: Seconds
     """As `drive_time`, for the reference's wrench, which has no noise to amplify."""
 
 
@@ -94,8 +99,8 @@ class VaneGains(NamedTuple):
 
 
 class Gains(NamedTuple):
-    translation: AxisGains
-    yaw: AxisGains
+    law: LawGains
+    law_with_air: LawGains
     learning: LearningGains
     pid: PidGains
     pid_with_air: PidGains
@@ -103,35 +108,65 @@ class Gains(NamedTuple):
 
 
 TUNED = Gains(
-    translation=AxisGains(
-        position=0.4,
-        velocity=1.0,
-        surface_time=0.12,
-        drive_time=0.38,
-        observer=2.2,
-        observer_with_air=1.4,
-        fix_time=1.0,
-        tolerance=0.9,
-        least_scale=0.45,
-        wave_share=0.25,
-        wave_scale=0.75,
-        load_share=0.92,
-        play_time=0.7,
+    law=LawGains(
+        translation=AxisGains(
+            position=0.4,
+            velocity=1.0,
+            surface_time=0.12,
+            drive_time=0.38,
+            observer=2.2,
+            fix_time=1.0,
+            tolerance=0.8,
+            least_scale=0.55,
+            wave_share=0.25,
+            wave_scale=0.75,
+            load_share=0.92,
+            play_time=0.7,
+        ),
+        yaw=AxisGains(
+            position=0.45,
+            velocity=1.3,
+            surface_time=0.1,
+            drive_time=0.5,
+            observer=2.2,
+            fix_time=1.5,
+            tolerance=1.0,
+            least_scale=0.55,
+            wave_share=0.3,
+            wave_scale=0.8,
+            load_share=0.92,
+            play_time=0.6,
+        ),
     ),
-    yaw=AxisGains(
-        position=0.45,
-        velocity=1.3,
-        surface_time=0.1,
-        drive_time=0.5,
-        observer=2.2,
-        observer_with_air=1.5,
-        fix_time=1.5,
-        tolerance=1.0,
-        least_scale=0.5,
-        wave_share=0.3,
-        wave_scale=0.8,
-        load_share=0.92,
-        play_time=0.6,
+    law_with_air=LawGains(
+        translation=AxisGains(
+            position=0.45,
+            velocity=1.4,
+            surface_time=0.12,
+            drive_time=0.28,
+            observer=1.6,
+            fix_time=1.0,
+            tolerance=0.7,
+            least_scale=0.55,
+            wave_share=0.25,
+            wave_scale=0.75,
+            load_share=0.92,
+            play_time=0.7,
+        ),
+        yaw=AxisGains(
+            position=0.45,
+            velocity=1.6,
+            surface_time=0.1,
+            drive_time=0.5,
+            observer=1.7,
+            fix_time=1.5,
+            tolerance=1.0,
+            least_scale=0.55,
+            wave_share=0.3,
+            wave_scale=0.8,
+            load_share=0.92,
+            play_time=0.6,
+        ),
     ),
     learning=LearningGains(
         interval=2.0,

@@ -26,7 +26,8 @@ from usv_control.control.keeping.critic import (
     scaled,
     train_critic,
 )
-from usv_control.control.keeping.design import Design
+from usv_control.control.keeping.design import Design, axis_gains
+from usv_control.control.keeping.gains import AxisGains
 from usv_control.control.keeping.perception import Belief, Observer, Sample, explain, unexplained
 from usv_control.control.keeping.reference import Tracking
 from usv_control.control.keeping.thrust_gains import adapt_gain, overlap
@@ -102,9 +103,10 @@ def learn(
     dt: float,
 ) -> None:
     """One lesson, `dt` after the last."""
-    for axis in range(3):
-        _judge(design, learnt, axis, aim.error[axis], dt)
-        _rescale(design, learnt, axis, belief.waves.certainty, dt)
+    for axis, gains in enumerate(axis_gains(design, seen.has_air)):
+        error = aim.error[axis] / (gains.tolerance * design.tolerance[axis])
+        _judge(design, learnt, axis, error, dt)
+        _rescale(design, gains, learnt, axis, belief.waves.certainty, dt)
     _adapt_thrust_gains(design, shares, learnt, observer, aim, dt)
     if seen.has_air:
         _fit_windage(design, learnt, observer, seen, dt)
@@ -126,7 +128,6 @@ def _normalised(basis: list[float]) -> list[float]:
 def _judge(design: Design, learnt: Learnt, axis: int, error: float, dt: float) -> None:
     """Ĵ is the discounted share of the future that will be spent outside the tolerance."""
     gains, critic = design.gains.learning, learnt.critics[axis]
-    error /= design.tolerance[axis]
     cost = learnt.cost[axis] = inner(critic.weights, _normalised(critic_basis(error)))
     if remember(critic, error):
         then = _normalised(critic_basis(critic.errors[0]))
@@ -136,10 +137,12 @@ def _judge(design: Design, learnt: Learnt, axis: int, error: float, dt: float) -
 
 
 @kernel
-def _rescale(design: Design, learnt: Learnt, axis: int, waves: float, dt: float) -> None:
+def _rescale(
+    design: Design, limits: AxisGains, learnt: Learnt, axis: int, waves: float, dt: float
+) -> None:
     """Spend thrust where trouble is expected, unless it is trouble that `waves` bring."""
-    gains, least = design.gains.learning, design.axes[axis].least_scale
-    most = 1.0 - waves * (1.0 - design.axes[axis].wave_scale)
+    gains, least = design.gains.learning, limits.least_scale
+    most = 1.0 - waves * (1.0 - limits.wave_scale)
     wanted = least + (1.0 - least) * min(1.0, learnt.cost[axis] / gains.alarming_cost)
     gap = min(wanted, most) - learnt.scale[axis]
     learnt.scale[axis] += gap * smoothing(dt, gains.rise_time if gap > 0.0 else gains.fall_time)
@@ -183,7 +186,8 @@ def _fit_windage(
 ) -> None:
     """It learns from the true wind, because the boat's own motion answers to the load."""
     inertia, model, shape = design.hull.inertia, learnt.wind, wind_shape(seen.air)
-    gusts = wind_shape(Vector(seen.air.x + seen.velocity.surge, seen.air.y + seen.velocity.sway))
+    smooth(model.velocity, seen.velocity, smoothing(dt, design.anemometer_lag))
+    gusts = wind_shape(Vector(seen.air.x + model.velocity[0], seen.air.y + model.velocity[1]))
     load, rate = inertial_wrench(inertia, unexplained(observer)), design.gains.learning.windage_rate
     for axis in range(3):
         before = model.correction[axis]

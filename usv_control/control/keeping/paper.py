@@ -19,7 +19,8 @@ from usv_control.control.keeping.critic import (
     train_critic,
 )
 from usv_control.control.keeping.cycle import Cycle, Filters
-from usv_control.control.keeping.design import PAPER, Design
+from usv_control.control.keeping.design import PAPER, Design, axis_gains
+from usv_control.control.keeping.gains import LawGains
 from usv_control.control.keeping.learning import Learnt
 from usv_control.control.keeping.perception import Belief, Sample, follow_track
 from usv_control.control.keeping.pid import smooth_velocity
@@ -42,16 +43,15 @@ _VELOCITY_SCALE = Velocity(0.5, 0.5, 0.02)
 
 def as_printed(design: Design) -> Design:
     """`design` with the paper's gains. Its thrust rate is a factor on the printed χ."""
-    translation = design.gains.translation._replace(position=0.4, velocity=0.4, surface_time=0.01)
-    yaw = design.gains.yaw._replace(position=0.2, velocity=0.2, surface_time=0.01)
+    translation = design.gains.law.translation._replace(
+        position=0.4, velocity=0.4, surface_time=0.01
+    )
+    yaw = design.gains.law.yaw._replace(position=0.2, velocity=0.2, surface_time=0.01)
     learning = design.gains.learning._replace(
         interval=8.0, discount=0.9, critic_rate=0.01, actor_rate=0.01, thrust_rate=1.0
     )
-    return design._replace(
-        law=PAPER,
-        gains=design.gains._replace(translation=translation, yaw=yaw, learning=learning),
-        axes=(translation, translation, yaw),
-    )
+    gains = design.gains._replace(law=LawGains(translation, yaw), learning=learning)
+    return design._replace(law=PAPER, gains=gains)
 
 
 @kernel
@@ -98,8 +98,7 @@ def _wrench(
 ) -> Wrench:
     """(20): τ = M·(β̇ − K_μ·z) + W_a·φ_a − e."""
     wanted = [0.0] * 3
-    for i in range(3):
-        gains = design.axes[i]
+    for i, gains in enumerate(axis_gains(design, False)):
         virtual = virtual_control(error[i], gains.position, math.inf)
         surface_rate = filter_surface(surface, i, virtual, gains.surface_time, dt)
         wanted[i] = surface_rate - gains.velocity * (velocity[i] - surface[i])

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from usv_control.control.keeping.design import Design
+from usv_control.control.keeping.design import Design, axis_gains
 from usv_control.estimation.dead_reckoning import Track, pull_to_fix, reckon
 from usv_control.estimation.smoothing import smooth, smoothing
 from usv_control.estimation.wave_filter import (
@@ -135,11 +135,10 @@ def observe(
     ahead, aside = to_body(heading, fix.x - last.fix.x, fix.y - last.fix.y)
     moved = (ahead, aside, wrap(fix.yaw - last.fix.yaw))
     damping, power = design.gains.learning.wave_damping, design.gains.learning.observer_power
+    axes = axis_gains(design, seen.has_air)
     for i in range(3):
-        gains, noise = design.axes[i], _VELOCITY_NOISE[i]
-        bandwidth = (gains.observer_with_air if seen.has_air else gains.observer) * scale[
-            i
-        ] ** power
+        gains, noise = axes[i], _VELOCITY_NOISE[i]
+        bandwidth = gains.observer * scale[i] ** power
         wave_noise = gains.wave_share * 4.0 * damping**2 * waves.density[i]
         spectrum = Spectrum(
             noise * gains.fix_time**2,

@@ -23,11 +23,13 @@ class WindModel(NamedTuple):
     mean_shape: Row
     mean_load: Row
     gustiness: Row
+    velocity: Row
+    """The boat's, as late as the anemometer feels it."""
 
 
 @kernel
 def untrained_wind_model() -> WindModel:
-    return WindModel([0.0] * 3, [0.0] * 3, [0.0] * 3, [0.0] * 3)
+    return WindModel([0.0] * 3, [0.0] * 3, [0.0] * 3, [0.0] * 3, [0.0] * 3)
 
 
 @kernel
