@@ -9,7 +9,7 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -158,19 +158,20 @@ class LiveGraph:
         self.spin(0.2)
         return launcher.returncode
 
+    def close(self) -> None:
+        if self.launcher:
+            self.launcher.terminate()
+            self.launcher.send_signal(signal.SIGCONT)
+            self.launcher.wait(PATIENCE)
+
 
 @contextmanager
 def live_graph() -> Iterator[LiveGraph]:
     """On a private domain of this computer. Whatever it has started ends with it."""
     isolation.keep_to_this_computer()
-    reserved, lock = isolation.claim_private_graph("reserved")
-    address = isolation.Address(reserved.domain, "usv")
-    with lock, session("observer", address) as ros, tempfile.TemporaryDirectory() as folder:
-        graph = LiveGraph(*ros, address, Path(folder))
-        try:
-            yield graph
-        finally:
-            if graph.launcher:
-                graph.launcher.terminate()
-                graph.launcher.send_signal(signal.SIGCONT)
-                graph.launcher.wait(PATIENCE)
+    with ExitStack() as held:
+        address = isolation.Address(held.enter_context(isolation.private_domain()), "usv")
+        folder = Path(held.enter_context(tempfile.TemporaryDirectory()))
+        graph = LiveGraph(*held.enter_context(session("observer", address)), address, folder)
+        held.callback(graph.close)
+        yield graph

@@ -94,7 +94,7 @@ def _refuse_runaway_structure(text: str) -> None:
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_YAML_DEPTH:
-            raise yaml.MarkedYAMLError(problem="nested too deeply", problem_mark=event.start_mark)
+            raise yaml.YAMLError(f"nested more than {MAX_YAML_DEPTH} deep")
 
 
 def load_yaml(path: Path, model: type[Model]) -> Model:

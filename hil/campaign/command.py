@@ -38,7 +38,8 @@ def campaign(
             remarks.print(f"{time:7.2f} s  {text}", soft_wrap=True)
         if result.violation:
             failed.append(result.seed)
-            again = f"--runs 1 --seed {result.seed} --seconds {seconds:g}{'' if faults else ' --no-faults'}"
+            again = f"--runs 1 --seed {result.seed} --seconds {seconds:g}"
+            again += "" if faults else " --no-faults"
             remarks.print(f"{result.violation}\n  again: usv-hil campaign {again}", soft_wrap=True)
     hours = {f"hours_{name}": time / 3600 for name, time in sorted(spent.items())}
     nearest = closest if math.isfinite(closest) else None

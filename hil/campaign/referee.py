@@ -1,7 +1,7 @@
 """Holds a trial to the invariants, from what an outsider can see and was told."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 
 from hil.campaign.wire import WireCheck
@@ -43,7 +43,7 @@ class Referee:
         self._excused = False
         self.closest = math.inf
         """To the fence, while the boat had no excuse."""
-        self.seconds: Counter[str] = Counter()
+        self.seconds: defaultdict[str, float] = defaultdict(float)
 
         bus = trial.bus
         bus.subscribe(topics.THRUSTER_STATE, self._on_wire)

@@ -2,7 +2,6 @@
 
 import heapq
 import math
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -27,7 +26,7 @@ class Result:
     violation: str
     closest: float
     """To the fence, while the boat had navigation and thrust."""
-    seconds: Counter[str]
+    seconds: dict[str, float]
     log: list[tuple[float, str]]
 
 

@@ -1,4 +1,4 @@
-"""Each row of the fault table as a timeline, from each mode. The expectations are written out here."""
+"""Each row of the fault table as a timeline from each mode, with its expectations written out."""
 
 import math
 from collections.abc import Callable

@@ -1,7 +1,9 @@
 """The eight invariants over random timelines. test/nodes/ holds real processes to them."""
 
 import math
+from contextlib import ExitStack
 from dataclasses import replace
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -20,7 +22,7 @@ from usv_control.guidance.limits import MAX_FENCE_POINTS, MAX_PATH_POINTS
 from usv_control.messages import standard
 from usv_control.messages.cdr import Writer
 from usv_control.nodes.clocks import SimulatedClock
-from usv_control.nodes.isolation import claim_graph, claim_private_graph
+from usv_control.nodes.isolation import Address, claim, claim_graph, private_domain
 from usv_control.safety.reports import Mode
 from usv_control.signals import Goal, Pose
 
@@ -141,7 +143,7 @@ def test_5_a_change_of_controller_makes_no_jump_in_thrust(vessel, seconds, chang
         trial.request("hold" if change == "hold" else "resume")
     trial.time_until(lambda: trial.mode is not mode, 1.0)
     trial.run(0.12)
-    steps = [abs(after.surge - before.surge) for before, after in zip(achieved, achieved[1:])]
+    steps = [abs(after.surge - before.surge) for before, after in pairwise(achieved)]
     assert max(steps) < 0.08 * sum(t.forward for t in trial.setup.vessel.thrusters)
 
 
@@ -165,13 +167,14 @@ def test_5_an_idle_keeper_learns_nothing(idle):
 @few
 @given(st.lists(st.sampled_from(["usv", "usv/a", "other"]), min_size=1, max_size=5))
 def test_7_private_graphs_never_share_an_address_and_none_can_be_claimed_twice(namespaces):
-    claims = [claim_private_graph(namespace) for namespace in namespaces]
-    assert len({address for address, _ in claims}) == len(claims)
-    for address, lock in claims:
-        with pytest.raises(JobError, match="already runs"):
-            claim_graph(address)
-        lock.close()
-        claim_graph(address).close()
+    with ExitStack() as held:
+        addresses = [Address(held.enter_context(private_domain()), name) for name in namespaces]
+        assert len({address.domain for address in addresses}) == len(addresses)
+        for address in addresses:
+            with claim(address, "safety_monitor"), pytest.raises(JobError, match="already runs"):
+                claim_graph(address)
+            with claim_graph(address), pytest.raises(JobError, match="already runs"):
+                claim_graph(address)
 
 
 @given(st.integers(1, 2**31))

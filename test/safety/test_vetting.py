@@ -77,7 +77,7 @@ def test_a_goal_across_a_headland_is_refused():
 )
 def test_from_outside_a_reference_that_leads_back_is_sailed(topic, reference):
     trial = armed()
-    trial.send(topics.FENCE, Polyline(square(10) + (20, 0)))
+    trial.send(topics.FENCE, Polyline(square(10) + points(20, 0)))
     trial.send(topic, reference)
     assert trial.time_until(lambda: trial.status.reference.standing is Standing.REACHED, 60) < 60
     assert "outside_fence" not in trial.faults
@@ -89,7 +89,7 @@ def test_from_outside_a_reference_that_leads_back_is_sailed(topic, reference):
 )
 def test_from_outside_a_path_that_strays_or_ends_outside_is_refused(path):
     trial = armed()
-    trial.send(topics.FENCE, Polyline(square(10) + (20, 0)))
+    trial.send(topics.FENCE, Polyline(square(10) + points(20, 0)))
     trial.send(topics.PATH, path)
     assert trial.status.refused
 

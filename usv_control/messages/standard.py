@@ -109,7 +109,8 @@ def _read_path(reader: Reader) -> Polyline:
     _, frame = reader.header()
     if (count := reader.length()) > MAX_PATH_POINTS:
         return Polyline(_unread(count), frame)
-    frames, coordinates = {frame}, []
+    frames = {frame}
+    coordinates: list[float] = []
     for _ in range(count):
         frames.add(reader.header()[1])
         coordinates += reader.values("d", 7)[:2]

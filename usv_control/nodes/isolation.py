@@ -7,6 +7,8 @@ import errno
 import os
 import re
 import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -81,15 +83,19 @@ def claim_graph(address: Address) -> socket.socket:
     return claim(address, "graph")
 
 
-def claim_private_graph(namespace: str) -> tuple[Address, socket.socket]:
-    """A domain in which no ROS node of this computer is, whatever ROS_DOMAIN_ID says."""
+@contextmanager
+def private_domain() -> Iterator[int]:
+    """Reserves one in which no ROS node of this computer is, whatever ROS_DOMAIN_ID says."""
     for domain in _PRIVATE_DOMAINS:
-        if domain != chosen_domain() and not _has_participants(domain):
-            address = Address(domain, namespace)
-            try:
-                return address, claim_graph(address)
-            except JobError:
-                continue
+        if domain == chosen_domain() or _has_participants(domain):
+            continue
+        try:
+            reservation = claim(Address(domain, ""), "reserved")
+        except JobError:
+            continue
+        with reservation:
+            yield domain
+        return
     raise JobError("every private ROS domain is in use; end some other simulations")
 
 

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 from usv_control.graph.auto_arm import AutoArmNode
@@ -47,23 +48,19 @@ def launch(
     Simulation(
         setup
     )  # Builds every node here first, so that a bad file is refused before any runs.
-    if plan.private:
-        address, lock = isolation.claim_private_graph(parameters.namespace)
-    else:
-        address = isolation.address_for(parameters.profile, parameters.namespace)
-        lock = isolation.claim_graph(address)
-    environment = replace(plan.briefing, launcher=os.getpid()).environment(address)
     if not parameters.network:
         isolation.keep_to_this_computer()
-
-    log(f"starting {setup.vessel.name} in {address}")
-    with lock, session("launcher", address) as (node, executor):
-        bus = RosBus(node, executor, parameters, log)
+    with ExitStack() as held:
+        address = isolation.address_for(parameters.profile, parameters.namespace)
+        if plan.private:
+            address = replace(address, domain=held.enter_context(isolation.private_domain()))
+        held.enter_context(isolation.claim_graph(address))
+        log(f"starting {setup.vessel.name} in {address}")
+        bus = RosBus(*held.enter_context(session("launcher", address)), parameters, log)
+        environment = replace(plan.briefing, launcher=os.getpid()).environment(address)
         fleet = Fleet(PROFILES[parameters.profile], environment, log)
-        try:
-            return _Watch(plan, setup, bus, fleet, show).until_over()
-        finally:
-            fleet.end()
+        held.callback(fleet.end)
+        return _Watch(plan, setup, bus, fleet, show).until_over()
 
 
 class _Watch:

@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import Any
 
 import rclpy
+from rclpy.context import Context
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
@@ -22,7 +23,7 @@ def session(
     name: str, address: Address, ros_arguments: Sequence[str] = (), parameters: bool = False
 ) -> Iterator[tuple[Node, Any]]:
     """The node and its executor. Signals are left to us, so that a last zero can be published."""
-    context = rclpy.Context()
+    context = Context()
     rclpy.init(
         # Log files are off because a read-only log folder would crash the node.
         args=[name, *ros_arguments, "--ros-args", "--disable-external-lib-logs"],

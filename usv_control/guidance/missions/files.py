@@ -64,5 +64,6 @@ def check_mission(mission: Mission, fence_margin: float) -> None:
             k for k, leg in enumerate(legs, 1) if not fence.stays_clear(leg, fence_margin)
         )
         raise InputError(
-            f"the way to point {number} leaves the fence, or comes within {fence_margin:.2g} m of it"
+            f"the way to point {number} leaves the fence,"
+            f" or comes within {fence_margin:.2g} m of it"
         )
