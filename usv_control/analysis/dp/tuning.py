@@ -9,6 +9,7 @@ import cma
 import numpy as np
 
 from usv_control.analysis.dp.scenarios import (
+    HOLD,
     benchmark_boat,
     contender,
     shortened,
@@ -22,8 +23,9 @@ from usv_control.analysis.dp.scores import (
     score,
     worst_distance,
 )
-from usv_control.analysis.dp.trial import run_trial
+from usv_control.analysis.dp.trial import Scenario, run_trial
 from usv_control.control.keeping.gains import TUNED, Gains, Record
+from usv_control.signals import Pose
 from usv_control.vessel.description import load_vessel
 
 VARIATION_BUDGET = 55.0
@@ -63,16 +65,20 @@ def actor_critic_cost(gains: Gains, seed: int, anemometer: bool) -> float:
 
 
 def weathervane_cost(gains: Gains, seed: int) -> float:
+    """On slow drives in veering gusts, and on quick ones that have to reach the goal first."""
+    quick = load_vessel("wamv-differential")
+    cases = [
+        shortened(veering(benchmark_boat("wamv-differential"), 120.0), 400.0, 60.0),
+        shortened(veering(benchmark_boat("wamv-differential"), 60.0), 340.0, 200.0),
+        shortened(veering(quick, 30.0), 340.0, 60.0),
+        shortened(Scenario(quick, HOLD, (Pose(-20.0, 10.0, 0.0),)), 160.0, 40.0),
+    ]
     total = 0.0
-    for boat in (benchmark_boat("wamv-differential"), load_vessel("wamv-differential")):
-        for seconds in (20.0, 120.0):
-            scenario = veering(boat, seconds)
-            log = run_trial(scenario, contender(scenario, gains=gains), seed, True, fast=True)
-            scores = score(scenario, log)
-            total += math.log(
-                worst_distance(scenario, log) * scores.position * scores.variation**0.5
-            )
-    return total / 8
+    for case in cases:
+        log = run_trial(case, contender(case, gains=gains), seed, anemometer=True, fast=True)
+        scores = score(case, log)
+        total += math.log(max(worst_distance(case, log), 0.3) * scores.variation**0.2)
+    return total / len(cases)
 
 
 def optimise(

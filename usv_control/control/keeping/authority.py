@@ -7,6 +7,7 @@ import numpy as np
 
 from usv_control.control.allocation import allocate
 from usv_control.signals import Wrench
+from usv_control.vessel.frames import to_body
 from usv_control.vessel.propulsion import Propulsion, idle_drives, unit_wrench
 
 _LONG_ENOUGH = 100.0
@@ -33,6 +34,8 @@ class Authority(NamedTuple):
     ahead: float
     astern: float
     """The most force along that line, and against it."""
+    side_effect: float
+    """The force across that line that comes with each unit of moment, 1/m."""
 
 
 def authority_of(propulsion: Propulsion) -> Authority:
@@ -60,12 +63,20 @@ def authority_of(propulsion: Propulsion) -> Authority:
     size, line = push(0.0)
     if size <= useful:
         line = push(math.pi / 2)[1]
+    # If steering also pushes the boat, that end must lead, as a car's steered wheels do.
+    gentle = useful * propulsion.lever + 1e-9
+    side_effect = to_body(line, *_settled(propulsion, Wrench(0.0, 0.0, gentle))[:2]).y / gentle
+    if abs(side_effect) * propulsion.lever < _USEFUL_SHARE:
+        side_effect = 0.0
+    if side_effect < 0.0:
+        line += math.pi
     return Authority(
         bool(holds_heading and min(most.surge, most.sway) > useful),
         most,
         line,
         force(line),
         force(line + math.pi),
+        abs(side_effect),
     )
 
 

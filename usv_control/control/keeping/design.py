@@ -10,7 +10,8 @@ from usv_control.control.keeping.reference import Pace
 from usv_control.kernels import kernel
 from usv_control.signals import Velocity
 from usv_control.vessel.description import Vessel
-from usv_control.vessel.hull import Hull
+from usv_control.vessel.frames import to_earth
+from usv_control.vessel.hull import Hull, resistance
 from usv_control.vessel.propulsion import Propulsion
 
 ACTOR_CRITIC, PID, PAPER = range(3)
@@ -39,6 +40,8 @@ class Design(NamedTuple):
     tolerance: tuple[float, float, float]
     """The vessel's own scale of error, in m and rad."""
     hold_radius: float
+    swerve: float
+    """How far the boat moves sideways for each radian that it turns, m."""
     lag: float
     delay: float
     response_time: float
@@ -64,6 +67,7 @@ def design_for(
     )
     gains = at_bandwidth(unit_gains, bandwidth)
     tolerance = _TOLERANCE_PER_ROOT_LENGTH * math.sqrt(vessel.length)
+    swerve = _swerve(vessel, authority)
     return Design(
         law=PID if parameters.law == "pid" else ACTOR_CRITIC,
         bandwidth=bandwidth,
@@ -74,7 +78,8 @@ def design_for(
         pace=_pace(vessel, parameters, agility, bandwidth),
         tolerance=(tolerance, tolerance, _HEADING_TOLERANCE),
         hold_radius=parameters.hold_radius
-        or vessel.length * (0.05 if authority.holds_heading else 0.2),
+        or vessel.length * (0.05 if authority.holds_heading else 0.2) + swerve,
+        swerve=swerve,
         lag=_mean([thruster.lag for thruster in propulsion.thrusters]),
         delay=propulsion.delay,
         response_time=max(response, _LEAST_RESPONSE),
@@ -108,6 +113,13 @@ def _agility(vessel: Vessel, authority: Authority) -> Velocity:
         max(sway, least) / inertia.sway,
         max(yaw, least * vessel.propulsion.lever) / inertia.yaw,
     )
+
+
+def _swerve(vessel: Vessel, authority: Authority) -> float:
+    gently = 0.1 * vessel.cruise_speed
+    turning = resistance(vessel.hull, 0.0, 0.0, gently / vessel.length).yaw * vessel.length
+    u, v = to_earth(authority.thrust_line, 0.0, gently)
+    return authority.side_effect * turning / math.hypot(*resistance(vessel.hull, u, v, 0.0)[:2])
 
 
 def _pace(

@@ -91,11 +91,18 @@ class PidGains(NamedTuple):
 class VaneGains(NamedTuple):
     position: PerSecond
     velocity: PerSecond
+    """Along the thrust line."""
+    pendulum: float
+    """In hold radii. The boat points at a spot this far upwind of the goal."""
+    preview: float
+    """It steers for where its sideways drift will have taken it this much later, s."""
     load_time: Seconds
     heading: PerSecond
     yaw_rate: PerSecond
-    indifference: PerSecondSquared
-    """Forces below mass x hold radius x this are hardly worth turning for."""
+    turn_share: float
+    """The fastest turn, as a share of the reference's."""
+    indifference: float
+    """A load that gives less acceleration than this is hardly worth turning for, m/s²."""
 
 
 class Gains(NamedTuple):
@@ -202,9 +209,7 @@ TUNED = Gains(
         ),
         wind_share=0.8,
     ),
-    vane=VaneGains(
-        position=0.3, velocity=1.0, load_time=1.0, heading=1.0, yaw_rate=3.0, indifference=0.1
-    ),
+    vane=VaneGains(0.3, 0.8, 1.5, 2.0, 2.0, 0.8, 0.6, 1.0, 0.03),
 )
 
 

@@ -45,6 +45,7 @@ from usv_control.vessel.hull import inertial_wrench
 
 _ACTOR_LEAK = 1e-3
 _GAIN_LEAK = 1e-3
+_DROWNED_BY_WAVES = 0.9
 _WEIGHT_BOUND = 4.0
 """In agilities. No load that the thrusters can hold against needs a weight this large."""
 
@@ -109,7 +110,7 @@ def learn(
         _rescale(design, gains, learnt, axis, belief.waves.certainty, dt)
     _adapt_thrust_gains(design, shares, learnt, observer, aim, dt)
     if seen.has_air:
-        _fit_windage(design, learnt, observer, seen, dt)
+        _fit_windage(design, learnt, observer, seen, belief.waves.certainty, dt)
     _fit_actor(design, learnt, observer, aim, dt)
 
 
@@ -182,13 +183,14 @@ def _fit_actor(
 
 @kernel
 def _fit_windage(
-    design: Design, learnt: Learnt, observer: Observer, seen: Sample, dt: float
+    design: Design, learnt: Learnt, observer: Observer, seen: Sample, waves: float, dt: float
 ) -> None:
     """It learns from the true wind, because the boat's own motion answers to the load."""
     inertia, model, shape = design.hull.inertia, learnt.wind, wind_shape(seen.air)
     smooth(model.velocity, seen.velocity, smoothing(dt, design.anemometer_lag))
     gusts = wind_shape(Vector(seen.air.x + model.velocity[0], seen.air.y + model.velocity[1]))
-    load, rate = inertial_wrench(inertia, unexplained(observer)), design.gains.learning.windage_rate
+    load = inertial_wrench(inertia, unexplained(observer))
+    rate = design.gains.learning.windage_rate * (1.0 - _DROWNED_BY_WAVES * waves)
     for axis in range(3):
         before = model.correction[axis]
         train_wind_model(model, axis, gusts[axis], load[axis], inertia[axis], rate, dt)

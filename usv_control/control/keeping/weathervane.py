@@ -20,38 +20,44 @@ def weathervane_wrench(
     design: Design, goal: Pose, pose: Pose, velocity: Velocity, load: Wrench, steady: Vector
 ) -> Wrench:
     """`load` is the weather's now, in body axes; `steady` is its smoothed force, in earth axes."""
-    gains, hull, authority, pace = design.gains.vane, design.hull, design.authority, design.pace
-    line, mass = authority.thrust_line, hull.inertia.surge
-
-    # From here on, x is along the thrust line and y across it.
+    gains, hull, pace = design.gains.vane, design.hull, design.pace
+    # Vectors here have x along the thrust line and y across it.
+    line = design.authority.thrust_line
     to_goal = to_body(pose.yaw + line, goal.x - pose.x, goal.y - pose.y)
+    drift = to_body(line, velocity.surge, velocity.sway)
+    turn = _turn(design, to_goal, drift, to_body(pose.yaw + line, steady.x, steady.y))
+
+    # Closing at speed before it has turned would put the boat in orbit round the goal.
     distance = math.hypot(to_goal.x, to_goal.y) + 1e-9
     closing = approach_speed(pace, distance, math.atan2(to_goal.y, to_goal.x))
-    gain = min(gains.position, closing / distance)
-    drift = to_body(line, velocity.surge, velocity.sway)
-    water = resistance(hull, gain * distance, 0.0, 0.0).surge / distance
-    along = mass * gains.velocity * (gain * to_goal.x - drift.x) + water * to_goal.x
-    across = mass * gains.velocity * (gain * to_goal.y - drift.y) + water * to_goal.y
-    weather = to_body(pose.yaw + line, steady.x, steady.y)
-    thrust = along - to_body(line, load.surge, load.sway).x
+    speed = min(gains.position, closing / distance) * to_goal.x * max(0.0, math.cos(turn)) ** 4
+    thrust = hull.inertia.surge * gains.velocity * (speed - drift.x)
+    thrust += resistance(hull, speed, 0.0, 0.0).surge - to_body(line, load.surge, load.sway).x
 
-    indifference = mass * design.hold_radius * gains.indifference
-    force = Vector(
-        water * to_goal.x + mass * gains.velocity * gain * to_goal.x - weather.x, across - weather.y
-    )
-    backs = (
-        distance < pace.near
-        and math.atan2(abs(force.y), -force.x) < _ASTERN_SECTOR
-        and math.hypot(weather.x, weather.y) < _ASTERN_SHARE * authority.astern
-    )
-    if backs:
-        turn = math.atan2(-force.y, indifference - force.x)
-    else:
-        turn = math.atan2(force.y, indifference + force.x)
-
-    fastest = min(2.0 * pace.turn_rate, math.sqrt(design.agility.yaw_rate * abs(turn)))
+    fastest = gains.turn_share * pace.turn_rate
     yaw_rate = clip(gains.heading * turn, -fastest, fastest)
     moment = hull.inertia.yaw * gains.yaw_rate * (yaw_rate - velocity.yaw_rate)
     moment += resistance(hull, 0.0, 0.0, yaw_rate).yaw - load.yaw
     surge, sway = to_earth(line, thrust, 0.0)
     return Wrench(surge, sway, moment)
+
+
+@kernel
+def _turn(design: Design, to_goal: Vector, drift: Vector, weather: Vector) -> float:
+    """The angle to the heading at which it hangs like a pendulum, with the goal beneath it."""
+    gains, distance = design.gains.vane, math.hypot(to_goal.x, to_goal.y)
+    weight = math.hypot(weather.x, weather.y)
+    indifference = design.hull.inertia.surge * gains.indifference
+    # In a calm, only being well off station is a reason to turn.
+    spring = weight + indifference * min(4.0, (2.0 * distance / design.hold_radius) ** 2)
+    spring /= gains.pendulum * design.hold_radius + design.swerve
+    ahead = spring * to_goal.x - weather.x
+    aside = spring * (to_goal.y - gains.preview * drift.y) - weather.y
+    if (
+        design.swerve == 0.0
+        and distance < design.pace.near
+        and math.atan2(abs(aside), -ahead) < _ASTERN_SECTOR
+        and weight < _ASTERN_SHARE * design.authority.astern
+    ):
+        return math.atan2(-aside, indifference - ahead)
+    return math.atan2(aside, indifference + ahead)

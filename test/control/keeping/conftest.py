@@ -1,0 +1,61 @@
+import math
+
+import numpy as np
+import pytest
+
+from usv_control.analysis.dp.scenarios import GUSTS, NOISE
+from usv_control.control.allocation import Allocator
+from usv_control.control.keeping.keeper import StationKeeper
+from usv_control.control.keeping.parameters import KeeperParameters
+from usv_control.signals import AT_REST, NO_WRENCH, Pose, Situation
+from usv_control.sim.plant import Boat, Plant
+from usv_control.vessel.frames import wrap
+
+ORIGIN = Pose(0.0, 0.0, 0.0)
+
+
+class Voyage:
+    """A `StationKeeper`, the allocation and a simulated boat, wired as the nodes wire them."""
+
+    def __init__(
+        self, vessel, weather=GUSTS, noise=NOISE, velocity=AT_REST, truth=None, dt=0.05, **settings
+    ):
+        self.plant = Plant(Boat(truth or vessel, dt, ORIGIN, velocity), weather, noise, seed=7)
+        self.keeper = StationKeeper(vessel, KeeperParameters(**settings))
+        self.allocator, self.achieved, self.dt = Allocator(vessel), NO_WRENCH, dt
+        self.failed, self.anemometer, self.ticks_a_fix = frozenset(), True, 1
+        self.reading, self.demands = self.plant.reading, []
+        self.keeper.engage(self.seen())
+
+    def seen(self):
+        air = self.plant.reading.air if self.anemometer else None
+        return Situation(self.reading.pose, self.reading.velocity, air, self.achieved, self.failed)
+
+    def fail(self, *thrusters):
+        self.failed = frozenset(thrusters)
+        self.allocator.do_without(self.failed)
+
+    def blow(self, **changes):
+        self.plant.weather = self.plant.weather._replace(**changes)
+
+    def sail(self, seconds, goal=ORIGIN):
+        """Leaves the stretch's true `distances`, `heading_errors`, `poses` and `velocities`."""
+        poses, velocities, self.demands = [], [], []
+        for tick in range(round(seconds / self.dt)):
+            self.demands.append(self.keeper.step(self.dt, goal, self.seen()))
+            self.achieved = self.allocator.allocate(self.demands[-1].wrench, self.dt)
+            self.plant.step(self.allocator.drives.thrust, self.allocator.drives.azimuth)
+            if tick % self.ticks_a_fix == 0:
+                self.reading = self.plant.reading
+            poses.append(self.plant.boat.pose)
+            velocities.append(self.plant.boat.velocity)
+        self.poses, self.velocities = np.array(poses), np.array(velocities)
+        self.distances = np.hypot(*(self.poses[:, :2] - goal[:2]).T)
+        self.heading_errors = np.degrees(np.abs(wrap(self.poses[:, 2] - goal.yaw)))
+        self.rms = math.sqrt(np.mean(self.distances**2))
+        return self
+
+
+@pytest.fixture
+def voyage():
+    return Voyage

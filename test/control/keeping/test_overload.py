@@ -1,0 +1,45 @@
+import copy
+import math
+
+import numpy as np
+import pytest
+
+from usv_control.analysis.dp.scenarios import GUSTS, benchmark_boat
+from usv_control.signals import Pose
+
+BEAM_WIND = GUSTS._replace(wind_speed=5.0, wind_toward=-math.pi / 2, current_speed=0.0)
+
+
+@pytest.mark.parametrize("law", ["actor-critic", "pid"])
+@pytest.mark.parametrize("layout", ["wamv-t", "wamv-h"])
+def test_in_a_gale_it_turns_into_the_wind_and_takes_its_heading_back_after(voyage, layout, law):
+    boat = voyage(benchmark_boat(layout), BEAM_WIND, law=law).sail(20)
+    boat.blow(wind_speed=14.0)
+    assert boat.sail(10).demands[-1].overpowered
+    learnt = copy.deepcopy(boat.keeper.learnt)
+
+    boat.sail(60).sail(30)
+    assert all(demand.overpowered for demand in boat.demands)
+    assert "heading is ignored" in boat.demands[-1].note
+    assert np.degrees(boat.poses[:, 2].mean()) == pytest.approx(90, abs=15)
+    assert boat.distances.max() < 2.0
+    assert boat.keeper.learnt == learnt
+
+    boat.blow(wind_speed=5.0)
+    assert not boat.sail(70).demands[-1].overpowered
+    assert boat.sail(10).rms < 0.15
+    assert boat.heading_errors.max() < 2.0
+
+
+def test_a_wind_that_no_heading_can_hold_is_still_met_bow_first(voyage):
+    boat = voyage(benchmark_boat("wamv-t"), BEAM_WIND._replace(wind_speed=24.0)).sail(10)
+    assert boat.demands[-1].overpowered
+    assert np.degrees(boat.sail(30).sail(20).poses[:, 2].mean()) == pytest.approx(90, abs=30)
+    assert not boat.demands[-1].fallback
+
+
+def test_beating_slowly_up_to_a_far_goal_is_not_being_overpowered(voyage):
+    boat = voyage(benchmark_boat("wamv-t"), GUSTS._replace(wind_speed=10.0, wind_toward=math.pi))
+    boat.sail(80, Pose(50.0, 0.0, 0.0))
+    assert not any(demand.overpowered for demand in boat.demands)
+    assert boat.distances[-1] < 0.2

@@ -1,0 +1,63 @@
+import math
+
+import numpy as np
+import pytest
+
+from usv_control.analysis.dp.scenarios import GUSTS, benchmark_boat, contender, shortened, veering
+from usv_control.analysis.dp.scores import worst_distance
+from usv_control.analysis.dp.trial import run_trial
+from usv_control.signals import Pose, Velocity
+from usv_control.sim.weather import Weather
+from usv_control.vessel.description import load_vessel
+
+TWO_FIXED = load_vessel("wamv-differential")
+
+
+@pytest.mark.parametrize("vessel", [TWO_FIXED, benchmark_boat("wamv-differential")])
+def test_slow_fixed_thrusters_stay_within_a_metre_as_the_wind_veers(vessel):
+    scenario = shortened(veering(vessel, 120.0), 400.0, 60.0)
+    assert worst_distance(scenario, run_trial(scenario, contender(scenario), 7, True)) < 1.0
+
+
+@pytest.mark.parametrize("law", ["actor-critic", "pid"])
+def test_it_points_into_the_weather_and_says_that_it_ignores_the_heading(voyage, law):
+    boat = voyage(TWO_FIXED, Weather(8.0, -math.pi / 2), law=law).sail(60).sail(10)
+    assert np.degrees(boat.poses[:, 2]) == pytest.approx(90, abs=8)
+    assert boat.distances.max() < 0.2
+    assert not boat.keeper.holds_heading
+    assert "heading is ignored" in boat.demands[-1].note
+    assert not boat.demands[-1].overpowered
+
+
+@pytest.mark.parametrize("weather", [Weather(), GUSTS], ids=["calm", "gusts"])
+@pytest.mark.parametrize(
+    "goal", [Pose(-30.0, 20.0, 0.0), Pose(0.0, 3.0, 0.0)], ids=["far", "abeam"]
+)
+def test_it_reaches_a_goal_in_any_direction(voyage, goal, weather):
+    boat = voyage(TWO_FIXED, weather).sail(55, goal)
+    assert boat.velocities[:, 0].max() < 1.2 * TWO_FIXED.cruise_speed
+    assert boat.sail(20, goal).distances.max() < boat.keeper.hold_radius
+
+
+def test_in_a_calm_it_stops_and_lies_still(voyage):
+    boat = voyage(TWO_FIXED, Weather(), velocity=Velocity(2.0, 0.0, 0.0)).sail(20)
+    assert boat.distances.max() < 1.0
+    assert np.degrees(np.ptp(boat.sail(30).poses[:, 2])) < 15
+
+
+@pytest.mark.parametrize(
+    ("layout", "failed"), [("wamv-t", "lateral"), ("wamv-t", "left"), ("wamv-h", "right")]
+)
+def test_after_a_failure_it_weathervanes_on_what_is_left(voyage, layout, failed):
+    boat = voyage(load_vessel(layout)).sail(5)
+    boat.fail(failed)
+    assert boat.sail(60).sail(40).distances.max() < boat.keeper.hold_radius
+    assert not boat.keeper.holds_heading
+
+
+@pytest.mark.parametrize("law", ["actor-critic", "pid"])
+def test_with_no_thruster_left_it_still_answers(voyage, law):
+    boat = voyage(TWO_FIXED, law=law)
+    boat.fail("left", "right")
+    assert np.isfinite(boat.sail(20).demands[-1].wrench).all()
+    assert boat.demands[-1].overpowered
