@@ -104,6 +104,7 @@ def one_trial(graph: LiveGraph, victim: str, number: signal.Signals | None) -> f
         os.kill(pid, signal.SIGCONT)
     elif victim == "launcher":
         graph.finish(None)
+    graph.spin(0.3)
     return taken
 
 

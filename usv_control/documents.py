@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
@@ -35,6 +35,8 @@ def _refuse_boolean(value: object) -> object:
 
 
 NOT_BOOLEAN = BeforeValidator(_refuse_boolean)
+
+VersionOne = Annotated[Literal[1], BeforeValidator(lambda value: 1 if value == "1" else value)]
 
 
 class _Loader(yaml.CSafeLoader):
@@ -81,8 +83,10 @@ def parse_yaml(text: str, source: str | Path) -> Any:
         _refuse_runaway_structure(text)
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(f"{source}{line}: {error.problem}") from None
+        row = error.problem_mark.line if error.problem_mark else 0
+        # Quoted with escapes, the line shows the tab or the no-break space that is to blame.
+        line = "".join(text.splitlines()[row : row + 1])
+        raise InputError(f"{source}, line {row + 1}: {error.problem}, in {line!r:.80}") from None
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{source}: {error}") from None
 
@@ -154,7 +158,7 @@ def _cause(model: type[BaseModel], problem: ErrorDetails) -> str:
     if kind == "missing":
         return "missing"
     if kind == "model_type":
-        return f"expected 'key: value' pairs, found {'nothing' if found is None else found!r:.60}"
+        return f"expected 'key: value' pairs, found {repr(found) if found else 'nothing':.60}"
     message = problem["msg"].removeprefix("Value error, ").replace("Input should", "should")
     return message if isinstance(found, dict | list | tuple) else f"{message} (found {found!r:.60})"
 

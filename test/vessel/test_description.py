@@ -48,7 +48,7 @@ def test_degrees_become_radians_and_a_ramp_a_rate(write):
         ("max_speed: 3.0", "max_speed: 1.0", r"cruise_speed is above max_speed"),
         ("max_speed: 3.0", "max_speed: 3\npower_limit: 900", r"power is needed"),
         ("version: 1", "version: 2", r"line 3: version: should be 1"),
-        ("  linear:", "\tlinear:", r"line 10: "),
+        ("  linear:", "\tlinear:", r"line 10: .*'\\tlinear"),
     ],
 )
 def test_a_wrong_file_is_refused_with_its_place_and_cause(write, old, new, message):

@@ -11,7 +11,7 @@ from usv_control import shipped
 from usv_control.control.following.parameters import FollowerParameters
 from usv_control.control.keeping.parameters import KeeperParameters
 from usv_control.documents import Place as KeyPath
-from usv_control.documents import Section, parse_yaml, read_text, validate, yaml_locator
+from usv_control.documents import Section, VersionOne, parse_yaml, read_text, validate, yaml_locator
 from usv_control.errors import InputError
 from usv_control.safety.parameters import ManualParameters, SafetyParameters
 from usv_control.vessel.description import Degrees, Number
@@ -51,7 +51,7 @@ class SimulatorParameters(Section):
 
 
 class Parameters(Section):
-    version: Literal[1] = Field(description="Of the file format")
+    version: VersionOne = Field(description="Of the file format")
     profile: Literal["sim", "topics"] = Field(description="Which nodes run")
     vessel: str = Field("wamv-h", description="A vessel file, or a shipped name")
     mission: str = Field("", description="A mission file; it starts when the boat is first armed")

@@ -38,7 +38,7 @@ class SafetyMonitorNode:
         limits, frames = parameters.safety, parameters.frames
         zones = mission.zones if mission else ()
         navigation = Navigation(limits, frames.map, frames.body)
-        evidence = self._evidence = Evidence(limits, navigation, has_mission=mission is not None)
+        evidence = self._evidence = Evidence(limits, navigation, mission is not None, bus.now())
         manual = ManualControl(vessel, parameters.manual)
         vetting = Vetting(zones, frames.map, setup.fence_margin, vessel.length, self._whereabouts)
         pilot = Pilot(vessel, vetting.fence, setup.fence_margin)
@@ -149,7 +149,8 @@ class SafetyMonitorNode:
     def _on_request(self, request: Callable[[float], Reply]) -> Reply:
         reply = request(self._bus.now())
         self._step()
-        return reply
+        machine = self.monitor.machine
+        return Reply(True, f"{machine.mode.value}: {machine.cause}") if reply.success else reply
 
     def _tick(self) -> None:
         """The keeper's wrenches pace the monitor while they come; otherwise this does."""

@@ -61,6 +61,7 @@ class ThrustersNode:
         now = self._bus.now()
         self._gate.shut(now)
         self._send_for_the_monitor(now)
+        self._report(now)
 
     def _send(self, now: float) -> Thrusts | None:
         """Nothing goes out until the azimuths are known, so that a restart does not swing them."""

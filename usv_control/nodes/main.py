@@ -9,7 +9,7 @@ from usv_control.errors import InputError, JobError
 from usv_control.graph.table import NODES, NodeEntry
 from usv_control.nodes.briefing import received_briefing
 from usv_control.nodes.isolation import address_for, claim, keep_to_this_computer
-from usv_control.nodes.process import Log, die_with, settle
+from usv_control.nodes.process import Log, die_with, settle, unsettle
 
 _LAST_MESSAGE_TIME = 0.05
 
@@ -58,4 +58,5 @@ def _run(entry: NodeEntry, ros_arguments: list[str]) -> None:
             bus.run()
         finally:
             time.sleep(_LAST_MESSAGE_TIME)
+            unsettle()
             log.close()

@@ -31,9 +31,18 @@ def settle(priority: int) -> None:
     if priority:
         # A real-time thread that spins would freeze a core; with this limit the kernel ends it.
         resource.setrlimit(resource.RLIMIT_RTTIME, (_LONGEST_BUSY_SPELL_US,) * 2)
-        for thread in Path("/proc/self/task").iterdir():
-            with contextlib.suppress(PermissionError, ProcessLookupError):
-                os.sched_setscheduler(int(thread.name), os.SCHED_FIFO, os.sched_param(priority))
+        _schedule_every_thread(os.SCHED_FIFO, priority)
+
+
+def unsettle() -> None:
+    """Call before the middleware is shut down, which can spin while it waits for its threads."""
+    _schedule_every_thread(os.SCHED_OTHER, 0)
+
+
+def _schedule_every_thread(policy: int, priority: int) -> None:
+    for thread in Path("/proc/self/task").iterdir():
+        with contextlib.suppress(PermissionError, ProcessLookupError):
+            os.sched_setscheduler(int(thread.name), policy, os.sched_param(priority))
 
 
 def drop_priority() -> None:

@@ -64,9 +64,11 @@ class ControllerWatch:
 
 
 class Evidence:
-    def __init__(self, limits: SafetyParameters, navigation: Navigation, has_mission: bool) -> None:
+    def __init__(
+        self, limits: SafetyParameters, navigation: Navigation, has_mission: bool, now: float
+    ) -> None:
         self._limits, self._has_mission = limits, has_mission
-        self.now = NEVER
+        self.now = self._started = now
         self.navigation = navigation
         self.fix, self.heading = SensorPulse(), SensorPulse()
         self.air = Air(NEVER, Vector(0.0, 0.0))
@@ -197,7 +199,8 @@ class Evidence:
         return "the weather is stronger than the thrusters; seek shelter" if overpowered else ""
 
     def anemometer_silent(self) -> str:
-        return "no anemometer; sailing without it" if self.air_if_fresh() is None else ""
+        overdue = self.now - self._started > freshness.ANEMOMETER_TIMEOUT
+        return "no anemometer; sailing without it" if overdue and not self.air_if_fresh() else ""
 
     def battery_low(self) -> str:
         if self._battery_is_low:

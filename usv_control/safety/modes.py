@@ -59,7 +59,7 @@ class ModeMachine:
 
     def arm(self, now: float, faults: Sequence[str]) -> Reply:
         if self.armed:
-            return Reply(True, "already armed")
+            return _DONE
         if refusals := self.arm_refusals(now, faults):
             return _refused(refusals)
         self.latched = False
@@ -69,7 +69,7 @@ class ModeMachine:
     def disarm(self, now: float, cause: str) -> Reply:
         self._note_request_to_halt(now)
         if not self.armed:
-            return Reply(True, f"already {self.mode.value}")
+            return _DONE
         return self._enter(Mode.DISARMED, cause)
 
     def hold(self, now: float) -> Reply:
@@ -78,7 +78,7 @@ class ModeMachine:
             return _refused([f"the boat is {self.mode.value}"])
         if self.mode is not Mode.ADRIFT:
             self.wait("the operator asked to hold")
-        return Reply(True, f"{self.mode.value}: {self.cause}")
+        return _DONE
 
     def resume(self, now: float, faults: Sequence[str]) -> Reply:
         if self.mode not in (Mode.HOLD, Mode.FOLLOW):
@@ -96,7 +96,7 @@ class ModeMachine:
 
     def reset(self, now: float, faults: Sequence[str]) -> Reply:
         if self.mode is Mode.DISARMED:
-            return Reply(True, "already disarmed")
+            return _DONE
         if self.armed:
             return _refused(["the boat is not stopped"])
         if refusals := [*self._too_soon(now), *faults]:
@@ -117,7 +117,7 @@ class ModeMachine:
 
     def _enter(self, mode: Mode, cause: str) -> Reply:
         self.mode, self.cause = mode, cause
-        return Reply(True, f"{mode.value}: {cause}")
+        return _DONE
 
 
 _WHY = {
@@ -125,6 +125,7 @@ _WHY = {
     Mode.HOLD: "holding at the goal, or at the end of the path",
     Mode.MANUAL: "a person is steering; let go to hold",
 }
+_DONE = Reply(True, "")
 
 
 def _refused(reasons: Sequence[str]) -> Reply:

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Field, model_validator
 
 from usv_control import shipped
-from usv_control.documents import NOT_BOOLEAN, Section, load_yaml
+from usv_control.documents import NOT_BOOLEAN, Section, VersionOne, load_yaml
 from usv_control.errors import InputError
 from usv_control.vessel.hull import Drag, Hull, Inertia, Windage
 from usv_control.vessel.propulsion import Propulsion, Thruster, unit_wrench
@@ -127,7 +127,7 @@ class SensorsSection(Section):
 class Vessel(Section):
     """A boat. Positions are in body axes, from the point whose pose `odom` gives."""
 
-    version: Literal[1] = Field(description="Of the file format")
+    version: VersionOne = Field(description="Of the file format")
     name: str = Field(min_length=1, max_length=100, description="Shown in status and reports")
     length: Annotated[Number, Field(ge=0.3, le=400)] = Field(description="m")
     mass: Annotated[Number, Field(ge=1, le=1e9)] = Field(description="kg")

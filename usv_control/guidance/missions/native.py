@@ -4,12 +4,12 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field, model_validator
 
-from usv_control.documents import Section, load_yaml
+from usv_control.documents import Section, VersionOne, load_yaml
 from usv_control.errors import InputError
 from usv_control.guidance.fence import Zone
 from usv_control.guidance.limits import (
@@ -101,7 +101,7 @@ class _Step(Section):
 
 
 class _File(Section):
-    version: Literal[1]
+    version: VersionOne
     origin: Place | None = None
     speed: Speed | None = None
     fence: _Zone | None = None
