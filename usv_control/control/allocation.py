@@ -240,7 +240,8 @@ def _lean(propulsion: Propulsion, drives: Drives, demand: Wrench, forces: list[V
     size = math.hypot(math.hypot(demand.surge, demand.sway), demand.yaw / propulsion.lever)
     loads = [math.hypot(forces[k].x, forces[k].y) for k in free]
     load = max(min(loads), max(loads) / 3.0)
-    fade = 1.0 / (1.0 + (load / (2.0 * most)) ** 6)
+    busiest = max([loads[i] / thrusters[k].forward for i, k in enumerate(free)])
+    fade = max(0.0, 1.0 - busiest**4) / (1.0 + (load / (2.0 * most)) ** 6)
 
     # Least squares between the lean that is wanted and the one that needs no azimuth to turn.
     lean, weight = min(fade * most, _LEAN_PER_DEMAND * size), 1.0

@@ -26,6 +26,7 @@ from usv_control.analysis.dp.scores import (
 from usv_control.analysis.dp.trial import Scenario, run_trial
 from usv_control.control.keeping.gains import TUNED, Gains, Record
 from usv_control.signals import Pose
+from usv_control.sim.weather import Weather
 from usv_control.vessel.description import load_vessel
 
 VARIATION_BUDGET = 55.0
@@ -67,17 +68,19 @@ def actor_critic_cost(gains: Gains, seed: int, anemometer: bool) -> float:
 def weathervane_cost(gains: Gains, seed: int) -> float:
     """On slow drives in veering gusts, and on quick ones that have to reach the goal first."""
     quick = load_vessel("wamv-differential")
+    abeam = (Pose(0.0, 3.0, 0.0),)
     cases = [
         shortened(veering(benchmark_boat("wamv-differential"), 120.0), 400.0, 60.0),
         shortened(veering(benchmark_boat("wamv-differential"), 60.0), 340.0, 200.0),
         shortened(veering(quick, 30.0), 340.0, 60.0),
         shortened(Scenario(quick, HOLD, (Pose(-20.0, 10.0, 0.0),)), 160.0, 40.0),
+        shortened(Scenario(quick, HOLD._replace(weather=Weather()), abeam), 100.0, 30.0),
     ]
     total = 0.0
     for case in cases:
         log = run_trial(case, contender(case, gains=gains), seed, anemometer=True, fast=True)
         scores = score(case, log)
-        total += math.log(max(worst_distance(case, log), 0.3) * scores.variation**0.2)
+        total += math.log(max(worst_distance(case, log), 0.4) * scores.variation**0.2)
     return total / len(cases)
 
 

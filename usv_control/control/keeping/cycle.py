@@ -27,9 +27,9 @@ from usv_control.control.keeping.perception import (
 from usv_control.control.keeping.pid import Pid, add_to_integral, integral_load, pid_wrench
 from usv_control.control.keeping.reference import Reference, advance_reference, resting_at, tracking
 from usv_control.control.keeping.thrust_gains import with_gains
-from usv_control.control.keeping.weathervane import weathervane_wrench
+from usv_control.control.keeping.weathervane import steadied, weathervane_wrench
 from usv_control.control.keeping.windage import expected_wind
-from usv_control.estimation.smoothing import smooth, smoothing
+from usv_control.estimation.smoothing import smooth
 from usv_control.kernels import kernel
 from usv_control.signals import AT_REST, NO_WRENCH, Pose, Vector, Wrench
 from usv_control.vessel.frames import to_earth
@@ -111,7 +111,7 @@ def tick(
 ) -> Cycle:
     wind, belief = _perceive(design, shares, learnt, filters, last, seen, dt)
     load = _load(design, learnt, filters.observer, wind)
-    steady = _steadied(design, last.steady_load, belief.pose.yaw, load, dt)
+    steady = steadied(design, last.steady_load, belief.pose.yaw, load, dt)
     short = shortfall(design, last.wrench, seen.achieved)
     braking = _still_braking(design, last.braking, belief, dt)
     since_lesson = last.since_lesson
@@ -146,7 +146,7 @@ def tick(
 
     losing = braking == 0.0 and losing_ground(design, aim.error, belief.velocity, short)
     relieved = last.overload.overpowered and bearable(design, steady, goal.yaw)
-    overload = weigh(design, last.overload, losing, relieved, dt)
+    overload = weigh(last.overload, losing, relieved, dt)
     return Cycle(
         wrench, belief, reference, wind, seen.has_air, steady, overload, braking, since_lesson
     )
@@ -191,13 +191,6 @@ def _load(design: Design, learnt: Learnt, observer: Observer, wind: Wrench) -> W
     (du, dv, dr), actor = unexplained(observer), learnt.actor.output
     rest = inertial_wrench(design.hull.inertia, (du - actor[0], dv - actor[1], dr - actor[2]))
     return Wrench(wind.surge + rest.surge, wind.sway + rest.sway, wind.yaw + rest.yaw)
-
-
-@kernel
-def _steadied(design: Design, steady: Vector, yaw: float, load: Wrench, dt: float) -> Vector:
-    east, north = to_earth(yaw, load.surge, load.sway)
-    share = smoothing(dt, design.gains.vane.load_time)
-    return Vector(steady.x + share * (east - steady.x), steady.y + share * (north - steady.y))
 
 
 @kernel

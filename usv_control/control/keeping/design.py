@@ -24,8 +24,20 @@ _LINEAR_RANGE = 0.03
 """An error of this share of the length should not yet saturate the thrusters."""
 _EASY_SHARE = 0.3
 """Of the thrust, spent on moving to a goal. The rest is for the weather."""
+_HOLD_RADIUS, _VANE_RADIUS = 0.05, 0.2
+"""In lengths."""
 _TOLERANCE_PER_ROOT_LENGTH = 0.009
 _HEADING_TOLERANCE = math.radians(0.2)
+
+
+class Vane(NamedTuple):
+    """How the boat behaves when it weathervanes."""
+
+    radius: float
+    swerve: float
+    """How far it moves sideways for each radian that it turns, m."""
+    grip: float
+    """The rate at which the water stops a sideways drift, 1/s."""
 
 
 class Design(NamedTuple):
@@ -40,8 +52,7 @@ class Design(NamedTuple):
     tolerance: tuple[float, float, float]
     """The vessel's own scale of error, in m and rad."""
     hold_radius: float
-    swerve: float
-    """How far the boat moves sideways for each radian that it turns, m."""
+    vane: Vane
     lag: float
     delay: float
     response_time: float
@@ -67,7 +78,8 @@ def design_for(
     )
     gains = at_bandwidth(unit_gains, bandwidth)
     tolerance = _TOLERANCE_PER_ROOT_LENGTH * math.sqrt(vessel.length)
-    swerve = _swerve(vessel, authority)
+    vane = _vane(vessel, parameters, authority)
+    radius = _HOLD_RADIUS * vessel.length if authority.holds_heading else vane.radius
     return Design(
         law=PID if parameters.law == "pid" else ACTOR_CRITIC,
         bandwidth=bandwidth,
@@ -77,9 +89,8 @@ def design_for(
         agility=agility,
         pace=_pace(vessel, parameters, agility, bandwidth),
         tolerance=(tolerance, tolerance, _HEADING_TOLERANCE),
-        hold_radius=parameters.hold_radius
-        or vessel.length * (0.05 if authority.holds_heading else 0.2) + swerve,
-        swerve=swerve,
+        hold_radius=parameters.hold_radius or radius,
+        vane=vane,
         lag=_mean([thruster.lag for thruster in propulsion.thrusters]),
         delay=propulsion.delay,
         response_time=max(response, _LEAST_RESPONSE),
@@ -115,11 +126,14 @@ def _agility(vessel: Vessel, authority: Authority) -> Velocity:
     )
 
 
-def _swerve(vessel: Vessel, authority: Authority) -> float:
-    gently = 0.1 * vessel.cruise_speed
-    turning = resistance(vessel.hull, 0.0, 0.0, gently / vessel.length).yaw * vessel.length
-    u, v = to_earth(authority.thrust_line, 0.0, gently)
-    return authority.side_effect * turning / math.hypot(*resistance(vessel.hull, u, v, 0.0)[:2])
+def _vane(vessel: Vessel, parameters: KeeperParameters, authority: Authority) -> Vane:
+    speed = 0.1 * vessel.cruise_speed
+    yaw_rate, (u, v) = speed / vessel.length, to_earth(authority.thrust_line, 0.0, speed)
+    yaw_damping = resistance(vessel.hull, 0.0, 0.0, yaw_rate).yaw / yaw_rate
+    side_damping = math.hypot(*resistance(vessel.hull, u, v, 0.0)[:2]) / speed
+    swerve = authority.side_effect * yaw_damping / side_damping
+    radius = max(parameters.hold_radius, _VANE_RADIUS * vessel.length + swerve / 2)
+    return Vane(radius, swerve, side_damping / vessel.hull.inertia.surge)
 
 
 def _pace(

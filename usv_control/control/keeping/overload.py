@@ -8,7 +8,7 @@ from usv_control.kernels import kernel
 from usv_control.signals import Vector, Velocity, Wrench
 from usv_control.vessel.frames import clip, to_body
 
-_LONGEST_STRAIN = 8.0
+_STRAIN_TIME = 7.0
 _LOST_HEADING = math.radians(10.0)
 _BEARABLE_SHARE = 0.7
 _RELIEF_TIME = 20.0
@@ -58,11 +58,10 @@ def bearable(design: Design, steady: Vector, goal_yaw: float) -> bool:
 
 
 @kernel
-def weigh(design: Design, last: Overload, losing: bool, relieved: bool, dt: float) -> Overload:
+def weigh(last: Overload, losing: bool, relieved: bool, dt: float) -> Overload:
     against = relieved and not losing if last.overpowered else losing
     evidence = max(0.0, last.evidence + (dt if against else -dt))
-    patience = min(_LONGEST_STRAIN, _LONGEST_STRAIN / design.bandwidth)
-    if evidence > (_RELIEF_TIME if last.overpowered else patience):
+    if evidence > (_RELIEF_TIME if last.overpowered else _STRAIN_TIME):
         return Overload(not last.overpowered, 0.0)
     return Overload(last.overpowered, evidence)
 

@@ -4,11 +4,13 @@ import math
 
 from usv_control.control.keeping.design import Design
 from usv_control.control.keeping.reference import approach_speed
+from usv_control.estimation.smoothing import smoothing
 from usv_control.kernels import kernel
 from usv_control.signals import Pose, Vector, Velocity, Wrench
 from usv_control.vessel.frames import clip, to_body, to_earth
 from usv_control.vessel.hull import resistance
 
+_GRIP_SHARE = 0.6
 _ASTERN_SECTOR = math.radians(70.0)
 """A load from within this of the stern is held astern: to turn round would cost metres."""
 _ASTERN_SHARE = 0.6
@@ -27,10 +29,11 @@ def weathervane_wrench(
     drift = to_body(line, velocity.surge, velocity.sway)
     turn = _turn(design, to_goal, drift, to_body(pose.yaw + line, steady.x, steady.y))
 
-    # Closing at speed before it has turned would put the boat in orbit round the goal.
+    # Closing before it has turned, or faster than the hull grips, would orbit the goal.
     distance = math.hypot(to_goal.x, to_goal.y) + 1e-9
     closing = approach_speed(pace, distance, math.atan2(to_goal.y, to_goal.x))
-    speed = min(gains.position, closing / distance) * to_goal.x * max(0.0, math.cos(turn)) ** 4
+    gain = min(gains.position, _GRIP_SHARE * design.vane.grip, closing / distance)
+    speed = gain * to_goal.x * max(0.0, math.cos(turn)) ** 4
     thrust = hull.inertia.surge * gains.velocity * (speed - drift.x)
     thrust += resistance(hull, speed, 0.0, 0.0).surge - to_body(line, load.surge, load.sway).x
 
@@ -43,18 +46,27 @@ def weathervane_wrench(
 
 
 @kernel
+def steadied(design: Design, steady: Vector, yaw: float, load: Wrench, dt: float) -> Vector:
+    """`steady`, `dt` later. It includes any force that comes of resisting the load's moment."""
+    side = to_earth(design.authority.thrust_line, 0.0, -design.authority.side_effect * load.yaw)
+    east, north = to_earth(yaw, load.surge + side.x, load.sway + side.y)
+    share = smoothing(dt, design.gains.vane.load_time)
+    return Vector(steady.x + share * (east - steady.x), steady.y + share * (north - steady.y))
+
+
+@kernel
 def _turn(design: Design, to_goal: Vector, drift: Vector, weather: Vector) -> float:
     """The angle to the heading at which it hangs like a pendulum, with the goal beneath it."""
     gains, distance = design.gains.vane, math.hypot(to_goal.x, to_goal.y)
     weight = math.hypot(weather.x, weather.y)
     indifference = design.hull.inertia.surge * gains.indifference
     # In a calm, only being well off station is a reason to turn.
-    spring = weight + indifference * min(4.0, (2.0 * distance / design.hold_radius) ** 2)
-    spring /= gains.pendulum * design.hold_radius + design.swerve
+    spring = weight + indifference * clip(4.0 * distance / design.vane.radius - 2.0, 0.0, 4.0)
+    spring /= max(gains.pendulum * design.vane.radius, 1.5 * design.vane.swerve)
     ahead = spring * to_goal.x - weather.x
     aside = spring * (to_goal.y - gains.preview * drift.y) - weather.y
     if (
-        design.swerve == 0.0
+        design.vane.swerve == 0.0
         and distance < design.pace.near
         and math.atan2(abs(aside), -ahead) < _ASTERN_SECTOR
         and weight < _ASTERN_SHARE * design.authority.astern
