@@ -43,6 +43,7 @@ _LEAN = 20.0
 _LEAN_SHARE = 0.2
 _LEAN_PER_DEMAND = 20.0
 _STILLNESS = 5.0
+_LOYALTY = 0.35
 
 
 class Allocator:
@@ -243,8 +244,14 @@ def _lean(propulsion: Propulsion, drives: Drives, demand: Wrench, forces: list[V
     busiest = max([loads[i] / thrusters[k].forward for i, k in enumerate(free)])
     fade = max(0.0, 1.0 - busiest**4) / (1.0 + (load / (2.0 * most)) ** 6)
 
-    # Least squares between the lean that is wanted and the one that needs no azimuth to turn.
-    lean, weight = min(fade * most, _LEAN_PER_DEMAND * size), 1.0
+    # Inward or outward: whichever relieves the busier thruster, with a liking for the present way.
+    favour = 0.0
+    for i, k in enumerate(free):
+        favour -= (forces[k].x * inward[k].x + forces[k].y * inward[k].y) * loads[i]
+        favour += _LOYALTY * drives.thrust[k] * inward[k].x * sum(loads) / len(free)
+    lean, weight = math.copysign(min(fade * most, _LEAN_PER_DEMAND * size), favour), 1.0
+
+    # Least squares between that lean and the one that needs no azimuth to turn.
     for k in free:
         if forces[k].x > 0.0 or thrusters[k].reverse > 0.0:
             lean -= _STILLNESS * fade * inward[k].y * forces[k].y
