@@ -248,7 +248,8 @@ def _lean(propulsion: Propulsion, drives: Drives, demand: Wrench, forces: list[V
     favour = 0.0
     for i, k in enumerate(free):
         favour -= (forces[k].x * inward[k].x + forces[k].y * inward[k].y) * loads[i]
-        favour += _LOYALTY * drives.thrust[k] * inward[k].x * sum(loads) / len(free)
+        pushing = drives.thrust[k] if thrusters[k].reverse > 0.0 else loads[i]
+        favour += _LOYALTY * pushing * inward[k].x * sum(loads) / len(free)
     lean, weight = math.copysign(min(fade * most, _LEAN_PER_DEMAND * size), favour), 1.0
 
     # Least squares between that lean and the one that needs no azimuth to turn.
