@@ -58,10 +58,10 @@ def actor_critic_cost(gains: Gains, seed: int, anemometer: bool) -> float:
     ours, wave = _scores(gains, "actor-critic", seed, anemometer), _SCENARIOS["wave"]
     unfiltered = contender(wave, gains=gains)._replace(wave_filter=False)
     restless = score(wave, run_trial(wave, unfiltered, seed, anemometer, fast=True)).variation
-    misses = _excess(ours["wave"].variation / restless, 0.47)
+    misses = 3 * _excess(ours["wave"].variation / restless, 0.48)
     for name, baseline in _shipped_pid_scores(seed, anemometer).items():
         position, heading, *_ = ratio(ours[name], baseline)
-        misses += _excess(position, 1.03) + _excess(heading, 1.06)
+        misses += _excess(position, 1.06) + _excess(heading, 1.08)
     return _cost(ours, 0.98 * VARIATION_BUDGET) + misses / 5
 
 
