@@ -75,7 +75,7 @@ def evaluate(
         for contestant in contestants:
             trials = islice(protocol.episodes(tier.value, weather.value, seed), count)
             fitted = (replace(trial, has_anemometer=anemometer) for trial in trials)
-            sailed.append(evaluation.sail(contestant, fitted, seed))
+            sailed.append(evaluation.sail(contestant, fitted))
         columns = [evaluation.summary(evaluation.scores, each) for each in sailed]
         ratios = evaluation.summary(evaluation.against, *sailed) if against else {}
     if csv:

@@ -51,10 +51,11 @@ class Estimate(NamedTuple):
     wind: Wrench
     unexplained: Wrench
     mean_load: Wrench
-    gust_load: float
-    """Mean distance of the force from its mean, N."""
+    gusts: Wrench
+    """Mean products of the force about its mean: east by east, east by north, north by north."""
     surprise: Vector
     """Measured less predicted velocity, in earth axes."""
+    mean_surprise: float
     sensed: Sensed
     age: float
 
@@ -87,7 +88,9 @@ def added(first: Wrench, second: Wrench, factor: float) -> Wrench:
 def first_estimate(hull: Hull, sensed: Sensed) -> Estimate:
     wind, steady = _measured_wind(hull, sensed), Velocity(0.0, 0.0, 0.0)
     pose, velocity, thrust, none = sensed.pose, sensed.velocity, sensed.achieved, Vector(0.0, 0.0)
-    return Estimate(pose, velocity, steady, thrust, wind, NO_WRENCH, wind, 0.0, none, sensed, 0.0)
+    return Estimate(
+        pose, velocity, steady, thrust, wind, NO_WRENCH, wind, NO_WRENCH, none, 0.0, sensed, 0.0
+    )
 
 
 @kernel
@@ -118,7 +121,7 @@ def refine(hull: Hull, times: FilterTimes, last: Estimate, sensed: Sensed, dt: f
     age = last.age + dt
     slowly = share_of(dt, min(age, WEATHER_TIME))
     mean = toward(last.mean_load, load, slowly)
-    gust = math.hypot(load.surge - mean.surge, load.sway - mean.sway)
+    east, north = load.surge - mean.surge, load.sway - mean.sway
     return Estimate(
         pose,
         velocity,
@@ -127,11 +130,20 @@ def refine(hull: Hull, times: FilterTimes, last: Estimate, sensed: Sensed, dt: f
         wind,
         unexplained,
         mean,
-        last.gust_load + slowly * (gust - last.gust_load),
+        toward(last.gusts, Wrench(east * east, east * north, north * north), slowly),
         to_earth(pose.yaw, du, dv),
+        last.mean_surprise + slowly * (math.sqrt(du * du + dv * dv) - last.mean_surprise),
         sensed,
         age,
     )
+
+
+@kernel
+def gust_force(estimate: Estimate, direction: float) -> float:
+    """The standard deviation of the load along `direction`."""
+    cos, sin = math.cos(direction), math.sin(direction)
+    east, both, north = estimate.gusts
+    return math.sqrt(max(cos * cos * east + 2.0 * cos * sin * both + sin * sin * north, 0.0))
 
 
 @kernel

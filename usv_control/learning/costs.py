@@ -21,10 +21,10 @@ class Costs(Section):
 
     cross_track: Weight = Field(5.0, description="For each length of the boat off the path")
     fine_cross_track: Weight = Field(0.1, description="For ln(1 + error / 1 % of the length)")
-    speed: Weight = Field(1.5, description="For the error in speed along the path, in max_speeds")
-    heading: Weight = Field(0.5, description="For 1 - cos(the bow's angle to the path)")
-    thrust_variation: Weight = Field(1.2, description="For each drag at max_speed, a second")
-    azimuth: Weight = Field(1.5, description="For each rad/s of the azimuths")
+    speed: Weight = Field(0.8, description="For the error in speed along the path, in max_speeds")
+    heading: Weight = Field(0.4, description="For 1 - cos(the bow's angle to the path)")
+    thrust_variation: Weight = Field(0.7, description="For each drag at max_speed, a second")
+    azimuth: Weight = Field(0.8, description="For each rad/s of the azimuths")
 
     def of(self, means: NDArray[np.void], vessel: Vessel) -> NDArray[np.float64]:
         """The cost a second of records that hold `voyage.MEANS`."""

@@ -11,7 +11,7 @@ from usv_control.control.following.gains import Gains
 from usv_control.control.following.policy import ACTIONS
 from usv_control.errors import InputError
 from usv_control.learning.fleet import Fleet
-from usv_control.learning.protocol import Protocol, stream
+from usv_control.learning.protocol import Protocol
 from usv_control.learning.task import Task
 from usv_control.learning.voyage import HINDSIGHT, UNDER_WAY
 from usv_control.vessel.description import Vessel
@@ -23,7 +23,10 @@ _LARGEST_OBSERVATION = 1e6
 
 
 class Course:
-    """`size` boats. With `hindsight`, each observation ends in values for the critic alone."""
+    """`size` boats. With `hindsight`, each observation ends in values for the critic alone.
+
+    Each run of `sisters` boats sails the same episode, and ends it when the first of them does.
+    """
 
     def __init__(
         self,
@@ -32,8 +35,9 @@ class Course:
         size: int,
         hindsight: bool = False,
         gains: Gains | None = None,
+        sisters: int = 1,
     ) -> None:
-        self.task, self.size = task, size
+        self.task, self.size, self._sisters = task, size, sisters
         self._protocol = Protocol(vessel, task.gusts)
         self.card = task.card(self._protocol, gains)
         self._reward, self._own_observation = task.reward_for(vessel), task.own_observation()
@@ -48,12 +52,14 @@ class Course:
     def start(self, seed: int) -> None:
         """Begin the sequence of episodes that `seed` decides."""
         self._episodes = self.task.episodes_for(self._protocol, seed)
-        self.fleet = Fleet(self.size, self.card.rig, stream("training", seed, "sensors"))
+        self.fleet = Fleet(self.size, self.card.rig)
         self.renew(np.arange(self.size))
 
     def renew(self, berths: NDArray[np.intp]) -> None:
-        for berth in berths.tolist():
-            self.fleet.embark(berth, next(self._episodes))
+        for group in berths.reshape(-1, self._sisters).tolist():
+            episode = next(self._episodes)
+            for berth in group:
+                self.fleet.embark(berth, episode)
 
     def observe(self) -> NDArray[np.float32]:
         return self._observations(self.fleet.observe())
@@ -66,7 +72,8 @@ class Course:
         rewards = np.asarray(self._reward(self.fleet.log), np.float64)
         if rewards.shape != (self.size,) or not np.isfinite(rewards).all():
             raise InputError(f"task.reward: {self.task.reward} must give each boat a finite number")
-        return rewards, self.fleet.log["outcome"] != UNDER_WAY
+        over = (self.fleet.log["outcome"] != UNDER_WAY).reshape(-1, self._sisters).any(axis=1)
+        return rewards, over.repeat(self._sisters)
 
     def _observations(self, rows: NDArray[np.float32]) -> NDArray[np.float32]:
         seen = rows[:, self._columns]

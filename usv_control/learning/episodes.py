@@ -60,6 +60,10 @@ class Flaws(NamedTuple):
         return told._replace(thrusters=thrusters, delay=max(told.delay, self.delay))
 
 
+STILL_AIR = Wind()
+FLAWLESS = Flaws()
+
+
 @dataclass(frozen=True, slots=True)
 class Episode:
     vessel: Vessel
@@ -68,11 +72,12 @@ class Episode:
     start: Pose
     speed: float
     time_limit: float
-    wind: Wind = Wind()
-    gust_seed: int = 0
+    wind: Wind = STILL_AIR
+    seed: int = 0
+    """Decides the gusts and the sensors' noise."""
     spectrum: Spectrum = "vrx"
     current: Vector = NO_CURRENT
-    flaws: Flaws = Flaws()
+    flaws: Flaws = FLAWLESS
     has_anemometer: bool = True
     goal_radius: float = 0.5
     workspace: float = math.inf

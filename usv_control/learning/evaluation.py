@@ -72,11 +72,10 @@ class Contestant:
         )
 
 
-def sail(contestant: Contestant, episodes: Iterable[Episode], seed: int = 0) -> Results:
-    """`seed` decides only the sensors' noise."""
-    rng, waiting, batches = np.random.default_rng(seed), iter(episodes), []
+def sail(contestant: Contestant, episodes: Iterable[Episode]) -> Results:
+    waiting, batches = iter(episodes), []
     while batch := list(islice(waiting, _BATCH)):
-        fleet, results = _launch(contestant, batch, rng), np.zeros(len(batch), RESULT)
+        fleet, results = _launch(contestant, batch), np.zeros(len(batch), RESULT)
         while len(berths := fleet.under_way()):
             fleet.step(contestant.act(fleet.features[berths]), contestant.ticks)
             log = fleet.log[berths]
@@ -95,7 +94,7 @@ def sail(contestant: Contestant, episodes: Iterable[Episode], seed: int = 0) -> 
 
 def trace(contestant: Contestant, episode: Episode) -> NDArray[np.void]:
     """The `voyage.LOG` record of each of the contestant's steps; of each tick, if classical."""
-    fleet, records = _launch(contestant, [episode], np.random.default_rng(0)), []
+    fleet, records = _launch(contestant, [episode]), []
     while len(fleet.under_way()):
         ticks = 1 if contestant.ticks == _TO_THE_END else contestant.ticks
         fleet.step(contestant.act(fleet.features), ticks)
@@ -103,8 +102,8 @@ def trace(contestant: Contestant, episode: Episode) -> NDArray[np.void]:
     return np.concatenate(records)
 
 
-def _launch(contestant: Contestant, episodes: Sequence[Episode], rng: np.random.Generator) -> Fleet:
-    fleet = Fleet(len(episodes), contestant.rig_for, rng)
+def _launch(contestant: Contestant, episodes: Sequence[Episode]) -> Fleet:
+    fleet = Fleet(len(episodes), contestant.rig_for)
     for berth, episode in enumerate(episodes):
         fleet.embark(berth, episode)
     return fleet

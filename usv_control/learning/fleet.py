@@ -48,11 +48,11 @@ _THRUSTER_BATCH = 4
 class Fleet:
     """`size` berths, each with one episode. `rig_for` gives the law for an episode's vessel."""
 
-    def __init__(self, size: int, rig_for: RigFor, rng: Generator) -> None:
+    def __init__(self, size: int, rig_for: RigFor) -> None:
         self.log = np.zeros(size, LOG)
         self.features = np.zeros((size, _FEATURES + HINDSIGHT), np.float32)
         """For each berth, the values of `features.NAMES` and then what only a critic may know."""
-        self._rig_for, self._rng = rig_for, rng
+        self._rig_for = rig_for
         self._rigs: dict[int, tuple[Vessel, Rig]] = {}
         self._berths: Any = None
         self._fresh: list[int] = []
@@ -64,16 +64,17 @@ class Fleet:
             # Holding the vessel keeps its id from being used again.
             self._rigs[id(episode.vessel)] = episode.vessel, rig._replace(envelope=envelope)
         voyage = _voyage(episode, self._rigs[id(episode.vessel)][1])
-        occupant = voyage, _first_moment(episode, voyage, self._rng)
+        sensors = np.random.default_rng([episode.seed, 1])
+        start = _first_moment(episode, voyage, sensors)
         if self._berths is None:
-            self._berths = _filled(occupant, len(self.log))
-        _put(self._berths, berth, occupant)
+            self._berths = _filled(voyage, start, sensors, len(self.log))
+        _put(self._berths, berth, voyage, start, sensors)
         self._fresh.append(berth)
 
     def observe(self) -> NDArray[np.float32]:
         """`features`, brought up to date for those that have just embarked."""
         if self._fresh:
-            self._sail(np.array(self._fresh), np.zeros((len(self._fresh), 6), np.float32), 0)
+            self._sail(np.array(self._fresh), np.zeros((len(self._fresh), 0), np.float32), 0)
             self._fresh.clear()
         return self.features
 
@@ -91,7 +92,7 @@ class Fleet:
     def _sail(self, berths: NDArray[np.intp], actions: NDArray[np.float32], ticks: int) -> None:
         if len(actions) != len(berths):
             raise ValueError(f"{len(actions)} actions for {len(berths)} boats under way")
-        _sail_all(self._berths, berths, actions, ticks, self._rng, self.log, self.features)
+        _sail_all(self._berths, berths, actions, ticks, self.log, self.features)
 
 
 def _voyage(episode: Episode, rig: Rig) -> Voyage:
@@ -111,7 +112,7 @@ def _voyage(episode: Episode, rig: Rig) -> Voyage:
         has_air=episode.has_anemometer,
         line=Polyline(*map(np.array, episode.path.line)),
         speed=float(episode.speed),
-        wind_speeds=_wind_speeds(wind, episode.spectrum, episode.gust_seed, samples),
+        wind_speeds=_wind_speeds(wind, episode.spectrum, episode.seed, samples),
         mean_wind=float(wind.mean),
         gust=float(wind.gust),
         downwind=to_earth(wind.toward, 1.0, 0.0),
@@ -150,16 +151,16 @@ def _first_moment(episode: Episode, voyage: Voyage, rng: Generator) -> Moment:
 
 
 @compiled
-def _filled(occupant: tuple[Voyage, Moment], size: int) -> Any:
+def _filled(voyage: Voyage, start: Moment, sensors: Generator, size: int) -> Any:
     berths = List()
     for _ in range(size):
-        berths.append(occupant)
+        berths.append((voyage, start, sensors))
     return berths
 
 
 @compiled
-def _put(berths: Any, berth: int, occupant: tuple[Voyage, Moment]) -> None:
-    berths[berth] = occupant
+def _put(berths: Any, berth: int, voyage: Voyage, start: Moment, sensors: Generator) -> None:
+    berths[berth] = voyage, start, sensors
 
 
 @compiled
@@ -168,16 +169,19 @@ def _sail_all(
     chosen: NDArray[np.intp],
     actions: NDArray[np.float32],
     ticks: int,
-    rng: Generator,
     log: Any,
     rows: NDArray[np.float32],
 ) -> None:
     for k, berth in enumerate(chosen):
-        voyage, now = berths[berth]
-        now = sail(voyage, now, actions[k], ticks, rng, log[berth])
-        berths[berth] = voyage, now
+        voyage, now, sensors = berths[berth]
+        now = sail(voyage, now, actions[k], ticks, sensors, log[berth])
+        berths[berth] = voyage, now, sensors
         sided, even = own_features(voyage.rig, voyage.line, now.helm, now.estimate, now.sight)
         paper = paper_features(voyage.line, now.place, now.estimate.sensed)
         for column, value in enumerate(sided[:] + even[:] + paper[:]):
             rows[berth, column] = value
         tell_critic(voyage, now, rows[berth, _FEATURES:])
+
+
+# The kernels inherit this. Inlined, they stop counting references to each array at every call.
+_sail_all.targetoptions.update(forceinline=True, error_model="numpy")  # type: ignore[attr-defined]

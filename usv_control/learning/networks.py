@@ -51,7 +51,9 @@ class _Halves(nn.Module):
         actor, critic = (layers["pi"], layers["vf"]) if isinstance(layers, dict) else [layers] * 2
         self.width = policy.actor_width
         self.actor = nn.Sequential(*create_mlp(self.width, actions, actor, policy.activation_fn))
-        self.critic = nn.Sequential(*create_mlp(policy.features_dim, 0, critic, nn.ReLU))
+        self.critic = nn.Sequential(
+            *create_mlp(policy.features_dim, 0, critic, policy.activation_fn)
+        )
         self.latent_dim_pi, self.latent_dim_vf = actions, critic[-1]
         self.mirror = policy.mirror and [torch.tensor(signs) for signs in policy.mirror]
 

@@ -82,7 +82,7 @@ class Protocol:
             speed=speed,
             time_limit=TIME_LIMIT * max(FLAT_OUT / speed, 1.0),
             wind=wind or Wind(),
-            gust_seed=int(rng.integers(2**63)),
+            seed=int(rng.integers(2**63)),
             spectrum=self.spectrum,
             flaws=field_flaws(rng) if tier == "field" else Flaws(),
             goal_radius=GOAL_RADIUS,

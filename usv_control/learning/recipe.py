@@ -26,6 +26,7 @@ class Recipe(Section):
     seed: Annotated[int, NOT_BOOLEAN, Field(ge=0, lt=2**32)] = Field(0, description="Of everything")
     actor: Layers = Field((64, 64), description="Widths of the hidden layers")
     critic: Layers = Field((64, 64), description="The same for the critic")
+    activation: Literal["tanh", "relu"] = Field("tanh", description="Of the hidden layers")
     learning_rate: Annotated[float, NOT_BOOLEAN, Field(gt=0, le=1)] = Field(
         3e-4, description="At the start"
     )
@@ -36,14 +37,23 @@ class Recipe(Section):
     scale_rewards: bool = Field(False, description="By the running deviation of the return")
     mirror: bool = Field(False, description="The actor treats port and starboard alike (PPO)")
     hindsight: bool = Field(False, description="The critic knows the coming gusts (PPO)")
+    sisters: Count = Field(
+        1, description="Boats that share an episode and are judged together (PPO)"
+    )
     settings: dict[str, Any] = Field(
         default_factory=dict, description="Further arguments of the algorithm's class"
     )
 
     @model_validator(mode="after")
     def _suits_its_algorithm(self) -> "Recipe":
-        if (self.mirror or self.hindsight) and self.algorithm != "ppo":
-            raise ValueError("mirror and hindsight need algorithm: ppo")
+        if (self.mirror or self.hindsight or self.sisters > 1) and self.algorithm != "ppo":
+            raise ValueError("mirror, hindsight and sisters need algorithm: ppo")
+        if self.boats % self.sisters:
+            raise ValueError("boats should be a multiple of sisters")
+        if self.sisters > 1 and self.task.ends_are_final:
+            raise ValueError(
+                "sisters end together, so they cannot be paid for the end as in the paper"
+            )
         if self.mirror and ":" in self.task.observation:
             raise ValueError("mirror needs named features; it cannot mirror your own function")
         return self

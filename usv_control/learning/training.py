@@ -15,19 +15,20 @@ from stable_baselines3.common.vec_env import VecEnv, VecNormalize
 
 from usv_control.control.following.features import SIDED
 from usv_control.control.following.gains import Gains
-from usv_control.control.following.pilot import TRIM_MIRROR
-from usv_control.control.following.policy import Card
+from usv_control.control.following.pilot import SIDED_TRIMS
+from usv_control.control.following.policy import ACTIONS, Card
 from usv_control.errors import InputError
 from usv_control.learning.course import Course
 from usv_control.learning.networks import SplitPolicy
 from usv_control.learning.recipe import Recipe
+from usv_control.learning.sisters import SisterBuffer
 from usv_control.learning.vector_environment import FleetEnv
 from usv_control.learning.voyage import HINDSIGHT
 from usv_control.vessel.description import Vessel
 
 ALGORITHMS: dict[str, Any] = {"ppo": PPO, "sac": SAC, "td3": TD3}
 
-_ACTION_MIRRORS = {"trim": tuple(TRIM_MIRROR), "wrench": (1.0, -1.0, -1.0)}
+_SIDED = SIDED | SIDED_TRIMS | {"sway", "yaw"}
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def train(
     torch.set_num_threads(1)
     torch.distributions.Distribution.set_default_validate_args(False)
 
-    course = Course(recipe.task, vessel, recipe.boats, recipe.hindsight, gains)
+    course = Course(recipe.task, vessel, recipe.boats, recipe.hindsight, gains, recipe.sisters)
     fleet = FleetEnv(course, recipe.seed)
     environment: VecEnv = fleet
     if recipe.scale_rewards:
@@ -79,6 +80,7 @@ def _learner(recipe: Recipe, course: Course, environment: VecEnv) -> BaseAlgorit
     policy: Any = "MlpPolicy"
     network: dict[str, Any] = {
         "net_arch": {"pi": list(recipe.actor), "vf" if ppo else "qf": list(recipe.critic)},
+        "activation_fn": torch.nn.Tanh if recipe.activation == "tanh" else torch.nn.ReLU,
         "optimizer_kwargs": {"fused": True, "eps": 1e-5},
     }
     settings: dict[str, Any] = {
@@ -89,6 +91,9 @@ def _learner(recipe: Recipe, course: Course, environment: VecEnv) -> BaseAlgorit
     }
     if ppo:
         network["log_std_init"] = math.log(recipe.exploration)
+    if recipe.sisters > 1:
+        settings["rollout_buffer_class"] = SisterBuffer
+        settings["rollout_buffer_kwargs"] = {"sisters": recipe.sisters}
     if recipe.algorithm == "td3":
         spread = np.full(course.action_space.shape, recipe.exploration)
         settings["action_noise"] = NormalActionNoise(0.0 * spread, spread)
@@ -96,8 +101,10 @@ def _learner(recipe: Recipe, course: Course, environment: VecEnv) -> BaseAlgorit
         policy = SplitPolicy
         network["actor_width"] = course.observation_space.shape[0] - HINDSIGHT * recipe.hindsight
     if recipe.mirror:
-        signs = [-1.0 if name in SIDED else 1.0 for name in course.card.observation]
-        network["mirror"] = signs, _ACTION_MIRRORS[course.card.action]
+        network["mirror"] = tuple(
+            [-1.0 if name in _SIDED else 1.0 for name in names]
+            for names in (course.card.observation, ACTIONS[course.card.action])
+        )
     try:
         learner: BaseAlgorithm = ALGORITHMS[recipe.algorithm](
             policy, environment, **settings, **recipe.settings

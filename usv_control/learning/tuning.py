@@ -73,7 +73,7 @@ def tune(
         episodes, weights = _sample(practice)
         points, totals = search.ask(), []
         for point in points:
-            results = sail(Contestant.classical(law, gains_at(point)), episodes, generation)
+            results = sail(Contestant.classical(law, gains_at(point)), episodes)
             failed = results["outcome"] != GOAL
             totals.append(float(weights @ (costs.of(results, vessel) + _FAILURE_COST * failed)))
         search.tell(points, totals)

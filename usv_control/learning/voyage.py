@@ -8,10 +8,10 @@ from numpy.random import Generator
 
 from usv_control.control.allocation import allocate
 from usv_control.control.following.features import WAYPOINTS_AHEAD, squash, waypoint
-from usv_control.control.following.pilot import Helm, steer
+from usv_control.control.following.pilot import Helm, perceive, steer
 from usv_control.control.following.rig import PERIOD, Rig
 from usv_control.control.following.sight import Sight, look
-from usv_control.estimation.load_observer import Estimate, Sensed, refine
+from usv_control.estimation.load_observer import Estimate, Sensed
 from usv_control.guidance.polyline import REACH, Place, Polyline, length_of, point_at, track
 from usv_control.kernels import Row, kernel
 from usv_control.signals import NO_WRENCH, Pose, Vector, Velocity, Wrench
@@ -157,7 +157,7 @@ def _tick(voyage: Voyage, now: Moment, action: Row, rng: Generator) -> Moment:
         reading = measure(voyage.noise, reading, pose, velocity, air, PHYSICS_STEP, rng)
 
     sensed = Sensed(reading.pose, reading.velocity, reading.air, voyage.has_air, achieved)
-    estimate = refine(rig.hull, rig.times, now.estimate, sensed, PERIOD)
+    estimate = perceive(rig, helm, now.estimate, sensed, PERIOD)
     place = track(line, now.place, reading.pose.x, reading.pose.y)
     sight = look(rig, line, place, estimate, voyage.speed)
     true_place = track(line, now.true_place, pose.x, pose.y)

@@ -27,11 +27,12 @@ class Trim(NamedTuple):
     """Added to the heading that is wanted, rad."""
     moment: float
     bandwidth: float
-    """The logarithm of a factor on the gain of that name."""
-    smoothing: float
+    """This and the rest are logarithms of factors on the gains of their names."""
+    priority_fade: float
+    velocity_time: float
 
 
-NO_TRIM = Trim(0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+NO_TRIM = Trim(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 
 
 @kernel
@@ -57,9 +58,8 @@ def cross_track_pid(
     across = feedback + turning + drag.y - load.sway + rig.force * trim.across
     moment = _moment(rig, sight, heading_error, load.yaw) + rig.force * rig.lever * trim.moment
     sway = gains.sway_share * rig.envelope.most.surge
-    priority = 1.0 + (gains.priority - 1.0) / (
-        1.0 + gains.priority_fade * (across / rig.force) ** 2
-    )
+    fade = gains.priority_fade * math.exp(trim.priority_fade) * (across / rig.force) ** 2
+    priority = 1.0 + (gains.priority - 1.0) / (1.0 + fade)
     heading = sight.heading + gains.swing_lead * sight.yaw_rate
     return nearest_within(rig.envelope, Vector(along, across), moment, heading, priority, sway)
 

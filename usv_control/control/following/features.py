@@ -10,7 +10,7 @@ from usv_control.control.following.classical import in_path_axes
 from usv_control.control.following.pilot import TRIM_SCALE, Helm, authority
 from usv_control.control.following.rig import Rig
 from usv_control.control.following.sight import Sight, turn_at
-from usv_control.estimation.load_observer import Estimate, Sensed, added
+from usv_control.estimation.load_observer import Estimate, Sensed, added, gust_force
 from usv_control.guidance.polyline import Place, Polyline, length_of, point_at
 from usv_control.kernels import kernel
 from usv_control.signals import Vector
@@ -54,6 +54,7 @@ class SidedFeatures(NamedTuple):
     load_moment: float
     wind_across: float
     mean_load_across: float
+    gust_slant: float
     thrust_across: float
     thrust_sway: float
     thrust_moment: float
@@ -72,11 +73,13 @@ class EvenFeatures(NamedTuple):
     planned_speed: float
     load_along: float
     mean_load_along: float
-    gust_load: float
+    gust_along: float
+    gust_across: float
+    mean_surprise: float
     thrust_surge: float
     trim_along: float
     trim_bandwidth: float
-    trim_smoothing: float
+    trim_velocity_time: float
     authority: float
     has_anemometer: float
     spare_thrust: float
@@ -106,6 +109,8 @@ def own_features(
     load = in_path_axes(sight, added(estimate.wind, estimate.unexplained, 1.0))
     mean = in_path_axes(sight, estimate.mean_load)
     surprise = to_body(sight.direction, estimate.surprise.x, estimate.surprise.y)
+    direction, eighth = sight.direction, math.pi / 4
+    slant = gust_force(estimate, direction + eighth) - gust_force(estimate, direction - eighth)
     sided = SidedFeatures(
         math.tanh(25.0 * error),
         squash(5.0 * error),
@@ -123,6 +128,7 @@ def own_features(
         squash(5.0 * load.yaw / moment),
         squash(3.0 * in_path_axes(sight, estimate.wind).sway / force),
         squash(4.0 * mean.sway / force),
+        squash(4.0 * slant / force),
         2.0 * to_earth(sight.heading, estimate.thrust.surge, estimate.thrust.sway).y / force,
         3.0 * helm.wrench.sway / force,
         4.0 * helm.wrench.yaw / moment,
@@ -138,11 +144,13 @@ def own_features(
         2.0 * sight.planned_speed / speed - 1.5,
         squash(3.0 * load.surge / force),
         squash(4.0 * mean.surge / force),
-        squash(6.0 * estimate.gust_load / force) - 0.5,
+        squash(6.0 * gust_force(estimate, direction) / force) - 0.5,
+        squash(6.0 * gust_force(estimate, direction + math.pi / 2) / force) - 0.5,
+        squash(40.0 * estimate.mean_surprise / speed) - 0.5,
         1.5 * helm.wrench.surge / force - 0.5,
         2.0 * trim.along / TRIM_SCALE.along,
         trim.bandwidth / TRIM_SCALE.bandwidth,
-        trim.smoothing / TRIM_SCALE.smoothing,
+        trim.velocity_time / TRIM_SCALE.velocity_time,
         2.0 * authority(rig, estimate, sight) - 1.0,
         0.0 if estimate.sensed.has_air else -1.0,
         math.log(max(rig.envelope.most.surge / force, 0.1)),

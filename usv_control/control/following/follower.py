@@ -9,13 +9,13 @@ from usv_control.control.following.features import own_features, paper_features
 from usv_control.control.following.gains import ClassicalLaw, gains_for
 from usv_control.control.following.guard import Guard
 from usv_control.control.following.parameters import FollowerParameters
-from usv_control.control.following.pilot import Helm, steer
+from usv_control.control.following.pilot import Helm, perceive, steer
 from usv_control.control.following.policy import Policy, policy_for
 from usv_control.control.following.rig import DIRECT, LINE_OF_SIGHT, PERIOD, PID, Rig, rig_of
 from usv_control.control.following.route import Route
 from usv_control.control.following.sight import Sight, look
 from usv_control.control.handover import Handover
-from usv_control.estimation.load_observer import Estimate, Sensed, first_estimate, refine
+from usv_control.estimation.load_observer import Estimate, Sensed, first_estimate
 from usv_control.guidance.path import Path, Progress
 from usv_control.signals import NO_WRENCH, Demand, Situation, Vector, Wrench
 from usv_control.vessel.description import Vessel
@@ -127,7 +127,7 @@ class PathFollower:
         rig = self._policy_rig or self._classical_rig
         if self._estimate is None or dt > _LONGEST_TICK:
             return first_estimate(rig.hull, sensed)
-        return refine(rig.hull, rig.times, self._estimate, sensed, max(dt, PERIOD / 100))
+        return perceive(rig, self._helm, self._estimate, sensed, max(dt, PERIOD / 100))
 
     def _consult(
         self,

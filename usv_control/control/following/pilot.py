@@ -7,14 +7,29 @@ from usv_control.control.following.classical import NO_TRIM, Trim, cross_track_p
 from usv_control.control.following.envelope import scaled_into
 from usv_control.control.following.rig import DIRECT, LINE_OF_SIGHT, Rig
 from usv_control.control.following.sight import Sight
-from usv_control.estimation.load_observer import Estimate, share_of, toward
+from usv_control.estimation.load_observer import (
+    Estimate,
+    FilterTimes,
+    Sensed,
+    refine,
+    share_of,
+    toward,
+)
 from usv_control.kernels import Row, kernel
 from usv_control.signals import Wrench
 from usv_control.vessel.frames import clip
 
-TRIM_SCALE = Trim(across=0.6, along=0.8, heading=1.5, moment=0.3, bandwidth=0.8, smoothing=2.0)
+TRIM_SCALE = Trim(
+    across=0.6,
+    along=0.8,
+    heading=1.5,
+    moment=0.4,
+    bandwidth=1.0,
+    priority_fade=4.0,
+    velocity_time=2.5,
+)
 """What an action of one does at full authority."""
-TRIM_MIRROR = Trim(across=-1.0, along=1.0, heading=-1.0, moment=-1.0, bandwidth=1.0, smoothing=1.0)
+SIDED_TRIMS = frozenset({"across", "heading", "moment"})
 
 _TRIM_TIME = 0.12
 _LEAST_AUTHORITY = 0.12
@@ -27,6 +42,13 @@ class Helm(NamedTuple):
     wrench: Wrench
     integral: float = 0.0
     trim: Trim = NO_TRIM
+
+
+@kernel
+def perceive(rig: Rig, helm: Helm, last: Estimate, sensed: Sensed, dt: float) -> Estimate:
+    pose, velocity, load, wind, drives = rig.times
+    times = FilterTimes(pose, velocity * math.exp(helm.trim.velocity_time), load, wind, drives)
+    return refine(rig.hull, times, last, sensed, dt)
 
 
 @kernel
@@ -44,8 +66,7 @@ def steer(rig: Rig, last: Helm, estimate: Estimate, sight: Sight, action: Row, d
     else:
         trim = _trimmed(last.trim, action, authority(rig, estimate, sight), dt)
         wrench = cross_track_pid(rig, estimate, sight, integral, trim)
-    smoothing = rig.gains.smoothing * math.exp(trim.smoothing)
-    return Helm(toward(last.wrench, wrench, share_of(dt, smoothing)), integral, trim)
+    return Helm(toward(last.wrench, wrench, share_of(dt, rig.gains.smoothing)), integral, trim)
 
 
 @kernel
@@ -55,7 +76,8 @@ def authority(rig: Rig, estimate: Estimate, sight: Sight) -> float:
     One size of exploration then suits both centimetres in a calm and metres in a storm.
     """
     mean = estimate.mean_load
-    weather = (math.hypot(mean.surge, mean.sway) + 2.0 * estimate.gust_load) / rig.force
+    gust = math.sqrt(estimate.gusts[0] + estimate.gusts[2])
+    weather = (math.sqrt(mean.surge**2 + mean.sway**2) + 1.5 * gust) / rig.force
     astray = 3.0 * abs(sight.cross_track) / rig.length
     turning = abs(sight.turn_ahead) + 0.5 * (1.0 - math.cos(sight.heading))
     return math.tanh(_LEAST_AUTHORITY + weather + astray + turning)
@@ -70,5 +92,6 @@ def _trimmed(last: Trim, action: Row, share: float, dt: float) -> Trim:
         last.heading + pace * (share * scale.heading * action[2] - last.heading),
         last.moment + pace * (share * scale.moment * action[3] - last.moment),
         last.bandwidth + pace * (scale.bandwidth * action[4] - last.bandwidth),
-        last.smoothing + pace * (scale.smoothing * action[5] - last.smoothing),
+        last.priority_fade + pace * (scale.priority_fade * action[5] - last.priority_fade),
+        last.velocity_time + pace * (scale.velocity_time * action[6] - last.velocity_time),
     )

@@ -1,0 +1,1 @@
+"""The reproduction of the paper on path following with PPO."""
