@@ -10,13 +10,22 @@ else
 EXTRAS := ros,plot,study
 endif
 
-.PHONY: demo test lint docs
+USV_GAZEBO ?= $(HOME)/.cache/usv_control/gazebo
+CONDA ?= micromamba
+export USV_GAZEBO
+
+.PHONY: demo test gazebo test-gazebo lint docs
 
 demo: .venv/sailing
 	$(BIN)/usv demo
 
 test: .venv/development
 	$(BIN)/pytest
+
+gazebo: $(USV_GAZEBO)/bin/gz
+
+test-gazebo: .venv/development gazebo
+	$(BIN)/pytest -m gazebo test/gazebo
 
 lint: .venv/development
 	$(BIN)/ruff check .
@@ -26,6 +35,10 @@ lint: .venv/development
 
 docs: .venv/sailing
 	$(BIN)/python docs/tables.py
+
+$(USV_GAZEBO)/bin/gz:
+	$(CONDA) create --yes --quiet --prefix $(USV_GAZEBO) --override-channels --channel conda-forge \
+		libgz-sim8=8.10.0 gz-transport14-python=14.1.0 python=3.11
 
 .venv/sailing: setup.py
 	$(PYTHON) -m venv $(VENV_OPTIONS) .venv

@@ -21,7 +21,8 @@ setup(
             "share/models/*.*",
             "share/params/*.yaml",
             "share/params/*/*.yaml",
-        ]
+        ],
+        "hil": ["*.yaml"],
     },
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/usv_control"]),
@@ -65,6 +66,7 @@ setup(
             "usv = usv_control.cli.main:main",
             "usv-hil = hil.main:main",
             "usv-node = usv_control.nodes.main:main",
-        ]
+        ],
+        "hil": ["*.yaml"],
     },
 )

@@ -1,6 +1,7 @@
 """A graph of real processes, watched and operated as any other ROS node would."""
 
 import json
+import math
 import os
 import signal
 import subprocess
@@ -10,19 +11,23 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from rclpy.node import Node
-from rclpy.qos import DurabilityPolicy, QoSProfile
+from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
 from std_srvs.srv import Trigger
 
 from usv_control.graph.table import SERVICES
 from usv_control.nodes import isolation
+from usv_control.nodes.clocks import SimulatedClock
+from usv_control.nodes.process import die_with
 from usv_control.nodes.session import message_class, session
 
 USV = (sys.executable, "-m", "usv_control.cli")
 PATIENCE = 30.0
+_LONGEST_STANDSTILL = 120.0
 _WATCHED = {
     "thrusters/command": "sensor_msgs/JointState",
     "thrusters/state": "sensor_msgs/JointState",
@@ -36,10 +41,13 @@ class LiveGraph:
 
     def __init__(self, node: Node, executor: Any, address: isolation.Address, folder: Path) -> None:
         self.node, self._executor, self.address = node, executor, address
-        self.environment = os.environ | {"ROS_DOMAIN_ID": str(address.domain)}
+        self.environment = os.environ | address.environment()
         self._output, self._errors = folder / "stdout", folder / "stderr"
         self.launcher: subprocess.Popen[bytes] | None = None
         self.heard: dict[str, list[Any]] = defaultdict(list)
+        self.now: Callable[[], float] = time.time
+        self._errors.touch()
+        self._spawned: list[subprocess.Popen[bytes]] = []
         self._publishers: dict[str, Any] = {}
         self._clients = {name: node.create_client(Trigger, name) for name in SERVICES}
         for topic, ros_type in _WATCHED.items():
@@ -47,10 +55,36 @@ class LiveGraph:
         self.listen("mode", "std_msgs/String", latched=True)
 
     def start(self, *arguments: str, command: Sequence[str] = (*USV, "run")) -> None:
-        with self._output.open("w") as output, self._errors.open("w") as errors:
-            self.launcher = subprocess.Popen(
-                [*command, *arguments], env=self.environment, stdout=output, stderr=errors
+        with self._output.open("w") as output:
+            self.launcher = self.spawn([*command, *arguments], stdout=output)
+
+    def spawn(
+        self, command: Sequence[str], stdout: IO[str] | None = None
+    ) -> "subprocess.Popen[bytes]":
+        """In the graph's domain. It ends with this process, however that ends."""
+        with self._errors.open("a") as errors:
+            self._spawned.append(
+                subprocess.Popen(
+                    command,
+                    env=self.environment,
+                    stdout=stdout or errors,
+                    stderr=errors,
+                    preexec_fn=partial(die_with, os.getpid()),
+                )
             )
+        return self._spawned[-1]
+
+    def follow_simulated_time(self) -> None:
+        """From now on waits are measured on `/clock`, so a slow simulator gets the time it needs."""
+        clock = SimulatedClock()
+        self.node.create_subscription(
+            message_class("rosgraph_msgs/Clock"),
+            "/clock",
+            lambda tick: clock.tick(tick.clock.sec + 1e-9 * tick.clock.nanosec),
+            qos_profile_sensor_data,
+        )
+        self.wait_for(lambda: clock.running, "/clock", limit=_LONGEST_STANDSTILL)
+        self.now = clock.now
 
     def listen(self, topic: str, ros_type: str, latched: bool = False) -> None:
         durability = DurabilityPolicy.TRANSIENT_LOCAL if latched else DurabilityPolicy.VOLATILE
@@ -91,20 +125,22 @@ class LiveGraph:
         return bool(self.heard[topic]) and any(self.heard[topic][-1].effort)
 
     def spin(self, seconds: float) -> None:
-        end = time.monotonic() + seconds
-        while time.monotonic() < end:
-            self._executor.spin_once(timeout_sec=0.005)
+        end = self.now() + seconds
+        self.wait_for(lambda: self.now() >= end, "time to pass", limit=math.inf)
 
     def wait_for(self, condition: Callable[[], object], what: str, limit: float = PATIENCE) -> None:
-        end = time.monotonic() + limit
+        end = self.now() + limit
+        last_time, last_moved = self.now(), time.monotonic()
         while not condition():
-            if time.monotonic() > end:
+            if self.now() > last_time:
+                last_time, last_moved = self.now(), time.monotonic()
+            if last_time > end or time.monotonic() - last_moved > _LONGEST_STANDSTILL:
                 raise TimeoutError(f"waited in vain for {what}\n{self.status}\n{self.errors}")
             self._executor.spin_once(timeout_sec=0.005)
 
     def wait_for_status(self) -> None:
         """One that the monitor made after this call."""
-        asked = time.time()
+        asked = self.now()
         self.wait_for(lambda: self.status.get("stamp", 0.0) > asked, "the monitor")
 
     def call(self, service: str) -> Any:
@@ -121,12 +157,12 @@ class LiveGraph:
 
     def get_going(self) -> None:
         """As an operator would: reset, arm and resume until the boat follows its path."""
-        end = time.monotonic() + PATIENCE
+        end = self.now() + PATIENCE
         while True:
             self.wait_for_status()
             if self.mode == "follow" and not {"station_keeper", "mission"} & set(self.faults):
                 return self.wait_for(self.is_thrusting, "thrust")
-            if time.monotonic() > end:
+            if self.now() > end:
                 raise TimeoutError(f"the boat would not go on\n{self.status}\n{self.errors}")
             self.call({"stopped": "reset", "disarmed": "arm"}.get(self.mode, "resume"))
 
@@ -142,8 +178,7 @@ class LiveGraph:
         return found
 
     def pid_of(self, name: str) -> int:
-        assert self.launcher
-        if name == "launcher":
+        if name == "launcher" and self.launcher:
             return self.launcher.pid
         (pid,) = (p for p, line in self.processes().items() if name in line.split()[1:])
         return pid
@@ -159,18 +194,20 @@ class LiveGraph:
         return launcher.returncode
 
     def close(self) -> None:
-        if self.launcher:
-            self.launcher.terminate()
-            self.launcher.send_signal(signal.SIGCONT)
-            self.launcher.wait(PATIENCE)
+        for process in reversed(self._spawned):
+            process.terminate()
+            process.send_signal(signal.SIGCONT)
+            process.wait(PATIENCE)
 
 
 @contextmanager
-def live_graph() -> Iterator[LiveGraph]:
-    """On a private domain of this computer. Whatever it has started ends with it."""
+def live_graph(domain: int | None = None) -> Iterator[LiveGraph]:
+    """By default on a private domain of this computer. Whatever it has started ends with it."""
     isolation.keep_to_this_computer()
     with ExitStack() as held:
-        address = isolation.Address(held.enter_context(isolation.private_domain()), "usv")
+        if domain is None:
+            domain = held.enter_context(isolation.private_domain())
+        address = isolation.Address(domain, "usv")
         folder = Path(held.enter_context(tempfile.TemporaryDirectory()))
         graph = LiveGraph(*held.enter_context(session("observer", address)), address, folder)
         held.callback(graph.close)

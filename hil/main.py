@@ -1,10 +1,11 @@
 """The `usv-hil` command."""
 
 from hil.campaign.command import campaign
+from hil.vrx.command import gazebo
 from usv_control.cli.application import application, run
 
 app = application("Test the stack against stand-ins for the boat.")
-app.callback()(lambda: None)  # Keeps `campaign` a subcommand while it is the only one.
+app.command()(gazebo)
 app.command()(campaign)
 
 

@@ -103,6 +103,20 @@ class Fix:
     stamp: float
     latitude: float
     longitude: float
+    sd: float = 0.0
+    """Of the position east and north, m; zero if unknown."""
+
+
+@dataclass(frozen=True, slots=True)
+class Imu:
+    """In the IMU's own axes."""
+
+    stamp: float
+    attitude: tuple[float, ...]
+    """Roll, pitch and yaw; NaN if it gives none."""
+    rates: tuple[float, ...]
+    acceleration: tuple[float, ...]
+    """With gravity's: upward when at rest."""
 
 
 @dataclass(frozen=True, slots=True)

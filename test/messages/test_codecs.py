@@ -12,13 +12,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nav_msgs import msg as nav
 from rclpy.serialization import deserialize_message, serialize_message
+from scipy.spatial.transform import Rotation
 from sensor_msgs import msg as sensor
 from std_msgs import msg as std
 from trials import following
 
 from usv_control import signals
 from usv_control.graph import topics
-from usv_control.messages import internal, standard
+from usv_control.messages import internal, sensors, standard
 from usv_control.nodes.session import message_class
 from usv_control.safety.faults import FAULTS
 from usv_control.safety.reports import Route
@@ -61,8 +62,6 @@ def test_odometry_whatever_the_lengths_of_its_frames(frame, body):
 
 
 def test_yaw_is_the_heading_of_a_boat_that_rolls_and_pitches():
-    from scipy.spatial.transform import Rotation
-
     x, y, z, w = Rotation.from_euler("ZYX", (-2.09, 0.2, -0.3)).as_quat()
     tilted = geometry.PoseStamped(pose=pose(0.0, 0.0, geometry.Quaternion(x=x, y=y, z=z, w=w)))
     assert read(standard.GOAL, tilted).pose.yaw == pytest.approx(-2.09)
@@ -114,7 +113,7 @@ def test_the_small_inputs():
     battery = sensor.BatteryState(header=header(), voltage=24.0, charge=7.0, percentage=0.5)
     assert read(standard.BATTERY, battery) == signals.Battery(0.5, 24)
     heading = geometry.QuaternionStamped(header=header(), quaternion=TURNED)
-    assert read(standard.HEADING, heading).yaw == pytest.approx(1.2)
+    assert read(sensors.HEADING, heading).yaw == pytest.approx(1.2)
     assert read(standard.FLAG, std.Bool(data=True)) is True
     assert read(standard.NUMBER, std.Float64(data=1.5)) == 1.5
     assert written(standard.TEXT, "hold").data == "hold"
@@ -123,9 +122,9 @@ def test_the_small_inputs():
 def test_a_fix_is_void_when_its_status_says_so():
     fix = sensor.NavSatFix(header=header("gps"), latitude=-33.7, longitude=150.6)
     fix.status.status = sensor.NavSatStatus.STATUS_FIX
-    assert read(standard.FIX, fix).longitude == 150.6
+    assert read(sensors.FIX, fix).longitude == 150.6
     fix.status.status = sensor.NavSatStatus.STATUS_NO_FIX
-    assert math.isnan(read(standard.FIX, fix).latitude)
+    assert math.isnan(read(sensors.FIX, fix).latitude)
 
 
 def test_a_message_that_was_never_stamped_counts_as_made_on_arrival():
@@ -159,3 +158,33 @@ def test_diagnostics_list_every_check_with_its_reason():
         DiagnosticStatus.OK,
     )
     assert "silent" in rows["odometry"].message
+
+
+def test_an_imu_s_attitude_both_ways_and_one_that_has_none():
+    imu = signals.Imu(5.25, (-0.3, 0.2, -2.09), (1.0, 2.0, 3.0), (4.0, 5.0, 9.8))
+    message = written(sensors.IMU, imu)
+    q = message.orientation
+    assert Rotation.from_quat((q.x, q.y, q.z, q.w)).as_euler("xyz") == pytest.approx(imu.attitude)
+    assert (message.angular_velocity.z, message.linear_acceleration.y) == (3, 5)
+    back = read(sensors.IMU, message)
+    assert (back.attitude, back.rates) == (pytest.approx(imu.attitude), imu.rates)
+    message.orientation_covariance[0] = -1.0
+    assert all(map(math.isnan, read(sensors.IMU, message).attitude))
+
+
+def test_a_fix_carries_its_uncertainty_and_zeros_are_no_position():
+    message = written(sensors.FIX, signals.Fix(5.25, -33.7, 150.6, 0.5))
+    assert (message.latitude, message.position_covariance[4]) == (-33.7, 0.25)
+    assert read(sensors.FIX, message) == signals.Fix(5.25, -33.7, 150.6, 0.5)
+    message.latitude = message.longitude = 0.0
+    assert math.isnan(read(sensors.FIX, message).latitude)
+
+
+def test_vrx_s_messages():
+    poses = (signals.Pose(-33.7, 150.6, 1.2),) * 2
+    message = written(standard.POSES, poses)
+    assert [(p.position.x, p.orientation) for p in message.poses] == [(-33.7, TURNED)] * 2
+    assert np.array(read(standard.POSES, message)) == pytest.approx(np.array(poses))
+    assert written(standard.GOAL, signals.Goal(poses[0])).pose == message.poses[0]
+    assert written(standard.CLOCK, 2.004).clock == Time(sec=2, nanosec=4_000_000)
+    assert read(standard.SHORT_NUMBER, std.Float32(data=-2.5)) == -2.5

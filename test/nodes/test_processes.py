@@ -16,7 +16,8 @@ from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Bool
 
-from usv_control.graph.table import PROFILES
+from usv_control.graph.parameters import load_parameters
+from usv_control.graph.table import nodes_of
 from usv_control.guidance.limits import MAX_PATH_POINTS
 
 SIGNALS = [signal.SIGINT, signal.SIGTERM, signal.SIGKILL, signal.SIGSTOP]
@@ -131,7 +132,7 @@ def test_a_kill_switch_latched_before_the_start_counts(graph):
 def test_each_node_has_its_own_process_on_loopback_and_no_second_graph_joins(sailing, usv):
     lines = sailing.processes()
     del lines[sailing.pid_of("launcher")]
-    for node in PROFILES["sim"]:
+    for node in nodes_of(load_parameters("sim", {})):
         assert sum(node in line.split(maxsplit=1)[1] for line in lines.values()) == 1
     sockets = {str(fd.readlink()) for pid in lines for fd in Path(f"/proc/{pid}/fd").iterdir()}
     tables = [Path(f"/proc/net/{name}") for name in ("udp", "udp6", "tcp", "tcp6")]

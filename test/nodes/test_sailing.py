@@ -12,6 +12,7 @@ import shapely
 from plans import FLIGHT
 
 from hil.live import USV
+from hil.scenario import SeaTrial, run_without_launch
 
 
 def test_the_demo_sails_on_the_policy_and_holds_on_the_dp_law_away_from_any_boat(graph, tmp_path):
@@ -55,3 +56,7 @@ def test_a_boat_that_it_does_not_simulate_is_driven_from_odom_and_anemometer(gra
     last_armed = [(x, y) for x, y, mode in told["track"] if mode == "hold"][-1]
     assert math.dist(last_armed, waypoints[-1]) <= 0.5
     assert told["last_thrust"] == [0, 0]
+
+
+def test_the_sea_trial_through_usv_run(graph):
+    run_without_launch(SeaTrial("sim"), graph)

@@ -286,6 +286,10 @@ def response_to(trial, name):
     return next((check.response for check in trial.status.faults if check.name == name), None)
 
 
+def reason_for(trial, name):
+    return next(check.reason for check in trial.status.faults if check.name == name)
+
+
 def timelines(select):
     return pytest.mark.parametrize(
         ("row", "mode"),
@@ -310,7 +314,9 @@ def test_a_stop_cuts_the_thrust_and_only_reset_leaves_it(row, mode):
     stopped = lambda: trial.mode is Mode.STOPPED and not is_thrusting(trial)  # noqa: E731
     assert trial.time_until(stopped, 2 * row.within) <= row.within
     trial.run(0.2)
-    assert row.name in trial.faults
+    reason = reason_for(trial, row.name)
+    assert reason in trial.status.cause
+    assert reason in trial.request("arm").message
     end()
     trial.run(2.0)
     assert stopped()
@@ -348,7 +354,9 @@ def test_a_fault_that_holds_is_latched_until_it_is_mended_and_resumed(row, mode)
     end = row.inject(trial)
     holding = lambda: trial.mode is HOLD and trial.status.latched  # noqa: E731
     assert trial.time_until(holding, 2 * row.within) <= row.within
-    assert any("`usv resume`" in text for _, text in trial.log[-3:])
+    assert trial.status.cause.startswith(reason_for(trial, row.name))
+    assert trial.status.cause.endswith("`usv resume` goes on")
+    assert not any(text.startswith("adrift") for _, text in trial.log)
     trial.run(1.5)
     if row.name != "progress" and row.case != "not finite":
         assert not trial.request("resume").success
@@ -369,7 +377,7 @@ def test_any_other_fault_is_shown_with_its_reason_and_changes_no_mode(row, mode)
     assert trial.time_until(lambda: row.name in trial.faults, 60) <= row.within + status_period
     assert response_to(trial, row.name) is (row.response if mode in row.acts_in else WARN)
     if mode is DISARMED:
-        reason = next(check.reason for check in trial.status.faults if check.name == row.name)
+        reason = reason_for(trial, row.name)
         reply = trial.request("arm")
         assert reply.success is not row.bars_arming
         assert (reason in reply.message) is row.bars_arming

@@ -94,7 +94,7 @@ def test_a_slow_azimuth_turns_too():
 
 def test_a_fixed_thruster_never_turns():
     bench = Bench(load_vessel("wamv-differential"), opened=False)
-    bench.hold(0.0, 0.1, azimuth=1.0)
+    bench.send(0.0, azimuth=1.0)
     assert bench.azimuth_deg == 0.0
 
 

@@ -53,7 +53,7 @@ def demo(picture: Picture = Path("usv-demo.png"), as_json: JsonOption = False) -
 
 
 def run(
-    profile: Annotated[str, Argument(help="sim, topics, or a parameter file.")],
+    profile: Annotated[str, Argument(help="sim, vrx, topics, or a parameter file.")],
     vessel: Vessel = None,
     mission: Annotated[str | None, Option(metavar="F", help="Sail this once armed.")] = None,
     arm: Annotated[bool, Option("--arm", help="Arm once, when the checks first pass.")] = False,
@@ -109,6 +109,7 @@ def sim(
     named = {
         "profile": "sim",
         "sim_time": False,
+        "thruster_topics": "",
         "mission": mission,
         "vessel": vessel,
         "follower.law": follower,
@@ -156,7 +157,8 @@ def _check_picture(picture: Path | None) -> None:
 def _finish(
     setup: "Setup", watcher: "Scorekeeper", failure: str, picture: Path | None, as_json: bool
 ) -> None:
-    show(asdict(watcher.scores()), as_json)
+    task = {"vrx_score": watcher.vrx_score.value} if watcher.vrx_score else {}
+    show(asdict(watcher.scores()) | task, as_json)
     if picture and setup.mission and watcher.track:
         _save_picture(picture, setup, watcher)
     if failure:

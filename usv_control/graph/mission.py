@@ -6,7 +6,9 @@ from dataclasses import replace
 from usv_control.graph import topics
 from usv_control.graph.bus import Bus
 from usv_control.graph.setup import Setup
+from usv_control.graph.vrx_task import on_vrx_task
 from usv_control.guidance.missions.mission import Follow, Hold, Mission
+from usv_control.guidance.missions.vrx import mission_for
 from usv_control.safety.freshness import NEVER
 from usv_control.safety.reports import (
     MISSION,
@@ -42,14 +44,22 @@ class MissionNode:
 
         self._publish_offer = bus.publisher(topics.OFFER)
         self._publish_report = bus.publisher(topics.MISSION_REPORT)
-        if self._steps:
-            bus.subscribe(topics.STATUS, self._on_status)
-            bus.every(_REPORT_PERIOD, self._report)
+        bus.subscribe(topics.STATUS, self._on_status)
+        bus.every(_REPORT_PERIOD, self._report)
+        if setup.does_vrx_task:
+            speed = (setup.vessel.cruise_speed + setup.vessel.max_speed) / 2
+            on_vrx_task(bus, setup, lambda task: self._take_up(mission_for(task, speed)))
+
+    def _take_up(self, mission: Mission) -> None:
+        if self._steps:  # A new task, not the one that a restart has interrupted.
+            self._step, self._held, self._offer = 0, 0.0, None
+            self._ticket, self._accepted, self._failure = 0, False, ""
+        self._steps = mission.steps
 
     def _report(self) -> None:
         if self._last:
             step, steps = self._step, len(self._steps)
-            report = MissionReport(self._bus.now(), step, steps, step == steps, self._failure)
+            report = MissionReport(self._bus.now(), step, steps, 0 < steps <= step, self._failure)
             self._publish_report(report)
 
     def _on_status(self, status: Status) -> None:
@@ -58,7 +68,7 @@ class MissionNode:
             self._join(status)
         elif status.armings != last.armings or status.mode in (Mode.DISARMED, Mode.STOPPED):
             self._note_disarming()
-        if self._step == len(self._steps) or self._failure or status.pose is None:
+        if self._step >= len(self._steps) or self._failure or status.pose is None:
             return
         reference = status.reference
         if reference and reference.ticket == self._ticket > 0:
@@ -77,7 +87,7 @@ class MissionNode:
             self._bus.log(remark)
         self._interrupted = status.armings > 0
         reference = status.reference
-        if reference and reference.source == MISSION and reference.step < len(self._steps):
+        if reference and reference.source == MISSION:
             self._step, self._ticket = reference.step, reference.ticket
         self._accepted = reference is not None
 

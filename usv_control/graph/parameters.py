@@ -18,7 +18,8 @@ from usv_control.vessel.description import Degrees, Number
 from usv_control.vessel.geodesy import Place
 
 _FRAME = r"^[A-Za-z][\w/]*$"
-_FILE_KEYS = (("vessel",), ("mission",), ("follower", "law"), ("simulator", "vessel"))
+_NAME = r"/?[A-Za-z][A-Za-z0-9_]*(/[A-Za-z][A-Za-z0-9_]*)*"
+_FILE_KEYS = ("vessel", "mission", "follower.law", "follower.gains", "simulator.vessel")
 
 
 class Frames(Section):
@@ -48,20 +49,38 @@ class SimulatorParameters(Section):
         0.0, description="How long an error in position lasts, s; 0 is white noise"
     )
     anemometer: bool = Field(True, description="Whether the boat has one")
+    imu: bool = Field(True, description="Whether it has one, for the estimator")
+    fix_rate: Annotated[Number, Field(ge=0.5, le=50)] = Field(
+        10.0, description="Of `fix` and `heading`, for the estimator, Hz"
+    )
+
+
+class VrxParameters(Section):
+    boat: str = Field("/wamv", pattern=f"^{_NAME}$", description="Where its sensors' topics are")
+    task: bool = Field(True, description="Without a mission file, do the task that VRX sets")
 
 
 class Parameters(Section):
     version: VersionOne = Field(description="Of the file format")
-    profile: Literal["sim", "topics"] = Field(description="Which nodes run")
+    profile: Literal["sim", "topics", "vrx"] = Field(description="Which nodes run")
     vessel: str = Field("wamv-h", description="A vessel file, or a shipped name")
     mission: str = Field("", description="A mission file; it starts when the boat is first armed")
     max_transit: Annotated[Number, Field(ge=1, le=1e6)] = Field(
         2000.0, description="A mission that starts further than this from the boat is refused, m"
     )
-    datum: Place | None = Field(None, description="Where `map` has its origin")
-    namespace: str = Field(
-        "usv", pattern=r"^/?[A-Za-z]\w*(/[A-Za-z]\w*)*$", max_length=60, description="Of the graph"
+    datum: Place | None = Field(
+        None,
+        description="Where `map` has its origin. For the estimator, by default the mission's origin or the first fix",
     )
+    estimator: bool = Field(False, description="Make `odom` from `fix`, `heading` and `imu`")
+    thruster_topics: str = Field(
+        "",
+        pattern=f"^({_NAME})?$",
+        description="Also drive each thruster by Float64 topics: THIS/NAME/thrust and THIS/NAME/pos",
+    )
+    own_follower: bool = Field(False, description="Your node publishes `path_follower/wrench`")
+    own_keeper: bool = Field(False, description="Your node publishes `station_keeper/wrench`")
+    namespace: str = Field("usv", pattern=f"^{_NAME}$", max_length=60, description="Of the graph")
     network: bool = Field(False, description="Let other computers reach the graph")
     realtime: bool = Field(True, description="Take real-time priority where that is allowed")
     sim_time: bool = Field(False, description="Follow `/clock`, as `use_sim_time` does")
@@ -71,6 +90,7 @@ class Parameters(Section):
     safety: SafetyParameters = SafetyParameters()
     manual: ManualParameters = ManualParameters()
     simulator: SimulatorParameters = SimulatorParameters()
+    vrx: VrxParameters = VrxParameters()
 
 
 def load_parameters(profile: str, settings: Mapping[str, Any]) -> Parameters:
@@ -134,7 +154,7 @@ def _overlay(data: dict[str, Any], settings: Mapping[str, Any]) -> None:
 
 def _resolve_files(data: dict[str, Any], folder: Path) -> None:
     """A file named in a parameter file is found beside it. A bare word is a shipped name."""
-    for *groups, name in _FILE_KEYS:
+    for *groups, name in (key.split(".") for key in _FILE_KEYS):
         section = data.get(groups[0]) if groups else data
         value = section.get(name) if isinstance(section, dict) else None
         if isinstance(section, dict) and isinstance(value, str) and Path(value).suffix:

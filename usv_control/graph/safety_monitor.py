@@ -7,6 +7,7 @@ from functools import partial
 from usv_control.graph import topics
 from usv_control.graph.announcer import Announcer
 from usv_control.graph.bus import Bus
+from usv_control.graph.drive_topics import DriveTopics
 from usv_control.graph.senses import air_in_body_axes
 from usv_control.graph.setup import Setup
 from usv_control.graph.table import SERVICES
@@ -38,7 +39,7 @@ class SafetyMonitorNode:
         limits, frames = parameters.safety, parameters.frames
         zones = mission.zones if mission else ()
         navigation = Navigation(limits, frames.map, frames.body)
-        evidence = self._evidence = Evidence(limits, navigation, mission is not None, bus.now())
+        evidence = self._evidence = Evidence(limits, navigation, bus.now())
         manual = ManualControl(vessel, parameters.manual)
         vetting = Vetting(zones, frames.map, setup.fence_margin, vessel.length, self._whereabouts)
         pilot = Pilot(vessel, vetting.fence, setup.fence_margin)
@@ -52,6 +53,7 @@ class SafetyMonitorNode:
         self._route: Route | None = None
         self._announcer = Announcer(bus)
 
+        self._drive_topics = DriveTopics(bus, setup)
         self._publish_command = bus.publisher(topics.COMMAND)
         self._publish_achieved = bus.publisher(topics.ACHIEVED)
         self._publish_order = bus.publisher(topics.ORDER)
@@ -61,6 +63,7 @@ class SafetyMonitorNode:
         bus.subscribe(topics.ANEMOMETER, self._on_air)
         bus.subscribe(topics.FIX, self._on_fix)
         bus.subscribe(topics.HEADING, self._on_heading)
+        bus.subscribe(topics.DATUM, evidence.note_datum)
         bus.subscribe(topics.BATTERY, lambda battery: evidence.battery(battery, bus.now()))
 
         bus.digest(topics.PATH, vetting.path, self._on_verdict)
@@ -165,6 +168,8 @@ class SafetyMonitorNode:
             self._publish_command(
                 Thrusts(now, names, tuple(drives.thrust), tuple(drives.azimuth), self._sender)
             )
+        if self._evidence.thrusters_silent():
+            self._drive_topics.send_zero()  # These topics have no watchdog: the last value holds.
         self._publish_achieved(StampedWrench(now, monitor.helm.achieved))
         if (route := monitor.pilot.route) and route is not self._route:
             self._route = route

@@ -20,7 +20,7 @@ class Scheduler:
     def __init__(self, log: Callable[[str, str], None] = lambda node, text: None) -> None:
         self.now = 0.0
         self.log = log
-        self.subscribers: dict[Topic[Any], list[tuple[Process, Callback]]] = defaultdict(list)
+        self.subscribers: dict[str, list[tuple[Process, Callback]]] = defaultdict(list)
         self.latched: dict[Topic[Any], Any] = {}
         self.filters: dict[Topic[Any], Callable[[Any], Any]] = {}
         """To inject faults: each changes a topic's messages, or drops them by returning None."""
@@ -74,7 +74,7 @@ class Process:
 
     def publisher(self, topic: Topic[Signal]) -> Callable[[Signal], None]:
         scheduler = self._scheduler
-        subscribers, post = scheduler.subscribers[topic], scheduler.mail.append
+        subscribers, post = scheduler.subscribers[topic.name], scheduler.mail.append
         filters, latches = scheduler.filters, topic.delivery is Delivery.LATCHED
         self._published.append(topic)
 
@@ -89,7 +89,7 @@ class Process:
         return publish
 
     def subscribe(self, topic: Topic[Signal], callback: Callable[[Signal], None]) -> None:
-        self._scheduler.subscribers[topic].append((self, callback))
+        self._scheduler.subscribers[topic.name].append((self, callback))
         if topic in self._scheduler.latched:
             self._scheduler.mail.append((self, callback, self._scheduler.latched[topic]))
 

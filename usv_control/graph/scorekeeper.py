@@ -3,11 +3,14 @@
 from usv_control.graph import topics
 from usv_control.graph.bus import Bus
 from usv_control.graph.setup import Setup
+from usv_control.graph.vrx_task import on_vrx_task
+from usv_control.guidance.missions.vrx import Task
 from usv_control.guidance.path import Path, Progress
 from usv_control.safety.navigation import is_possible
 from usv_control.safety.reports import MissionReport, Mode, Order, Route, Standing, Status
 from usv_control.signals import Odometry, Pose
 from usv_control.sim.scores import Scores, Tally
+from usv_control.sim.vrx_score import VrxScore
 
 _PERIOD = 0.1
 
@@ -16,11 +19,12 @@ class Scorekeeper:
     """A simulated boat is scored where it truly is; any other where its odometry puts it."""
 
     def __init__(self, bus: Bus, setup: Setup, keep_track: bool = False) -> None:
-        self._bus, self._has_mission = bus, setup.mission is not None
+        self._bus, self._expects_mission = bus, setup.mission is not None
         self._tally = Tally()
         self.status: Status | None = None
         self.mission = MissionReport(0.0)
         self.track: list[tuple[Pose, Mode]] | None = [] if keep_track else None
+        self.vrx_score: VrxScore | None = None
         self._order = Order(0.0)
         self._route: Route | None = None
         self._progress: Progress | None = None
@@ -33,6 +37,8 @@ class Scorekeeper:
         bus.subscribe(topics.ORDER, self._on_order)
         bus.subscribe(topics.ROUTE, self._on_route)
         bus.subscribe(topics.MISSION_REPORT, self._on_mission)
+        if setup.does_vrx_task:
+            on_vrx_task(bus, setup, self._on_task)
 
     @property
     def completed(self) -> bool:
@@ -48,6 +54,13 @@ class Scorekeeper:
 
     def scores(self) -> Scores:
         return self._tally.scores(self.completed)
+
+    @property
+    def _has_mission(self) -> bool:
+        return self._expects_mission or self.mission.steps > 0
+
+    def _on_task(self, task: Task) -> None:
+        self.vrx_score = VrxScore(task, self._bus.now())
 
     @property
     def _is_reached(self) -> bool:
@@ -77,6 +90,8 @@ class Scorekeeper:
         if now - self._sampled < 0.8 * _PERIOD or not is_possible(odometry):
             return
         dt, self._sampled = now - self._sampled, now
+        if self.vrx_score:
+            self.vrx_score.sample(now, odometry.pose)
         if not (self._started and status):
             return
         self._tally.elapse(dt, status.mode in (Mode.FOLLOW, Mode.HOLD), status.on_fallback)

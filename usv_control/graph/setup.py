@@ -7,6 +7,9 @@ from usv_control.errors import InputError, naming
 from usv_control.graph.parameters import Parameters
 from usv_control.guidance.missions.mission import Mission
 from usv_control.vessel.description import Vessel, load_vessel
+from usv_control.vessel.geodesy import Place
+
+_OPEN_SEA = Place(latitude=-35.0, longitude=155.0)
 
 
 @dataclass(frozen=True)
@@ -34,21 +37,40 @@ class Setup:
         return fence_margin(self.vessel, self.parameters.safety)
 
     @cached_property
-    def mission(self) -> Mission | None:
-        """In the `map` frame. A simulation without a datum takes the mission's own origin."""
-        from usv_control.guidance.missions.files import check_mission, load_mission
-
+    def datum(self) -> Place | None:
+        """None if the user's own odometry has none, or if it is left to the first fix."""
         parameters = self.parameters
-        if not parameters.mission:
+        simulated = parameters.profile == "sim"
+        if parameters.datum or not (simulated or parameters.estimator):
+            return parameters.datum
+        origin = self._mission_as_written.origin if self._mission_as_written else None
+        return origin or (_OPEN_SEA if simulated else None)
+
+    @property
+    def does_vrx_task(self) -> bool:
+        parameters = self.parameters
+        return parameters.profile == "vrx" and parameters.vrx.task and not parameters.mission
+
+    @cached_property
+    def mission(self) -> Mission | None:
+        """In the `map` frame."""
+        from usv_control.guidance.missions.files import check_mission
+
+        if (mission := self._mission_as_written) is None:
             return None
-        mission = load_mission(parameters.mission)
-        with naming(parameters.mission):
-            if parameters.datum:
-                mission = mission.about(parameters.datum)
-            elif mission.origin and parameters.profile != "sim":
+        with naming(self.parameters.mission):
+            if self.datum:
+                mission = mission.about(self.datum)
+            elif mission.origin:
                 raise InputError(
                     "it is in latitude and longitude, so the origin of your `map` frame is needed;"
                     " set datum.latitude and datum.longitude"
                 )
             check_mission(mission, self.fence_margin)
         return mission
+
+    @cached_property
+    def _mission_as_written(self) -> Mission | None:
+        from usv_control.guidance.missions.files import load_mission
+
+        return load_mission(self.parameters.mission) if self.parameters.mission else None

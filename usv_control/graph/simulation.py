@@ -7,7 +7,7 @@ from usv_control.graph.auto_arm import AutoArmNode
 from usv_control.graph.scheduler import Process, Scheduler
 from usv_control.graph.scorekeeper import Scorekeeper
 from usv_control.graph.setup import Setup
-from usv_control.graph.table import NODES, PROFILES
+from usv_control.graph.table import NODES, nodes_of
 from usv_control.guidance.missions.mission import Hold
 from usv_control.safety.reports import Mode
 
@@ -26,7 +26,7 @@ class Simulation:
         self.processes: dict[str, Process] = {}
         self.nodes: dict[str, Any] = {}
         # Timers that fall together run in this order: from the sensors toward the thrusters.
-        for name in reversed(PROFILES[setup.parameters.profile]):
+        for name in reversed(nodes_of(setup.parameters)):
             self.start(name)
 
     def start(self, name: str) -> None:

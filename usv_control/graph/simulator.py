@@ -11,6 +11,7 @@ from usv_control.graph.setup import Setup
 from usv_control.guidance.missions.mission import Hold, Mission
 from usv_control.safety.freshness import NEVER, is_fresh
 from usv_control.signals import Air, Odometry, Pose, Thrusts
+from usv_control.sim.instruments import Instruments
 from usv_control.sim.plant import Boat, Plant
 from usv_control.sim.sensors import Noise
 from usv_control.sim.weather import Weather
@@ -35,13 +36,17 @@ class SimulatorNode:
         self._vane = math.radians(vessel.sensors.anemometer.angle_deg)
         self._reached = bus.now()
 
-        self._publish_odometry = bus.publisher(topics.ODOM)
         self._publish_air = bus.publisher(topics.ANEMOMETER)
         self._publish_truth = bus.publisher(topics.GROUND_TRUTH)
         self._publish_feedback = bus.publisher(topics.THRUSTER_FEEDBACK)
         bus.subscribe(topics.THRUSTER_STATE, self._on_command)
         bus.every(self._dt, self._tick)
         bus.every(_SLOW_PERIOD, self._slow_tick)
+        if setup.parameters.estimator and setup.datum:
+            _RawSensors(bus, self.plant, Instruments(vessel, setup.datum, settings.seed), settings)
+        else:
+            self._publish_odometry = bus.publisher(topics.ODOM)
+            bus.every(self._dt, self._send_odometry)
 
     def _on_command(self, command: Thrusts) -> None:
         if command.names == self._command.names:
@@ -54,8 +59,10 @@ class SimulatorNode:
         while self._reached < now - self._dt / 2:
             plant.step(command.thrust if alive else self._zeros, command.azimuth)
             self._reached += self._dt
-        pose, velocity = plant.reading.pose, plant.reading.velocity
-        noise, frames = plant.noise, self._frames
+
+    def _send_odometry(self) -> None:
+        now, noise, frames = self._bus.now(), self.plant.noise, self._frames
+        pose, velocity = self.plant.reading.pose, self.plant.reading.velocity
         self._publish_odometry(
             Odometry(now, pose, velocity, noise.position, noise.heading, frames.map, frames.body)
         )
@@ -69,6 +76,31 @@ class SimulatorNode:
         working = zip(actuators.thrust, actuators.health, strict=True)
         thrust = tuple(thrust if health else math.nan for thrust, health in working)
         self._publish_feedback(Thrusts(now, self._command.names, thrust, tuple(actuators.azimuth)))
+
+
+class _RawSensors:
+    """In place of odometry, for the estimator."""
+
+    def __init__(
+        self, bus: Bus, plant: Plant, instruments: Instruments, settings: SimulatorParameters
+    ) -> None:
+        self._bus, self._plant, self._instruments = bus, plant, instruments
+        self._publish_fix = bus.publisher(topics.FIX)
+        self._publish_heading = bus.publisher(topics.HEADING)
+        bus.every(1.0 / settings.fix_rate, self._send_fix)
+        if settings.imu:
+            self._publish_imu = bus.publisher(topics.IMU)
+            bus.every(1.0 / settings.rate, self._send_imu)
+
+    def _send_fix(self) -> None:
+        now, plant = self._bus.now(), self._plant
+        self._publish_heading(self._instruments.heading(now, plant.reading.pose))
+        placed = plant.reading.pose._replace(yaw=plant.boat.pose.yaw)
+        self._publish_fix(self._instruments.fix(now, placed, plant.noise.position))
+
+    def _send_imu(self) -> None:
+        boat = self._plant.boat
+        self._publish_imu(self._instruments.imu(self._bus.now(), boat.pose.yaw, boat.velocity))
 
 
 def _starting_pose(mission: Mission | None) -> Pose:

@@ -1,12 +1,12 @@
-"""Which nodes there are, and which of them each profile runs.
-
-Launch files import this under ROS's own Python, so it needs the standard library alone.
-"""
+"""Which nodes there are, and which of them a graph runs."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from usv_control.graph.parameters import Parameters
 
 SERVICES = ("arm", "disarm", "hold", "resume", "stop", "reset")
 
@@ -33,10 +33,21 @@ NODES = {
         NodeEntry("station_keeper", "StationKeeperNode", priority=41),
         NodeEntry("path_follower", "PathFollowerNode", priority=40),
         NodeEntry("mission", "MissionNode", priority=30),
-        NodeEntry("simulator", "SimulatorNode", priority=44),
+        NodeEntry("estimator", "EstimatorNode", priority=44),
+        NodeEntry("sensors", "SensorsNode", priority=45),
+        NodeEntry("simulator", "SimulatorNode", priority=45),
         NodeEntry("auto_arm", "AutoArmNode"),
     )
 }
 
-_CORE = ("safety_monitor", "thrusters", "station_keeper", "path_follower", "mission")
-PROFILES = {"sim": (*_CORE, "simulator"), "topics": _CORE}
+
+def nodes_of(parameters: "Parameters") -> list[str]:
+    wanted = {
+        "station_keeper": not parameters.own_keeper,
+        "path_follower": not parameters.own_follower,
+        "estimator": parameters.estimator,
+        "sensors": parameters.profile == "vrx",
+        "simulator": parameters.profile == "sim",
+        "auto_arm": False,
+    }
+    return [name for name in NODES if wanted.get(name, True)]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from usv_control.graph import topics
 from usv_control.graph.bus import Bus
+from usv_control.graph.drive_topics import DriveTopics
 from usv_control.graph.setup import Setup
 from usv_control.safety.freshness import FEEDBACK_TIMEOUT, NEVER
 from usv_control.safety.gate import Gate
@@ -25,6 +26,7 @@ class ThrustersNode:
         self._failed: tuple[str, ...] = ()
         self._reported: tuple[object, ...] = ()
 
+        self._drive_topics = DriveTopics(bus, setup)
         self._publish_state = bus.publisher(topics.THRUSTER_STATE)
         self._publish_command = bus.publisher(topics.COMMAND)
         self._publish_report = bus.publisher(topics.THRUSTERS_REPORT)
@@ -64,11 +66,13 @@ class ThrustersNode:
         self._report(now)
 
     def _send(self, now: float) -> Thrusts | None:
-        """Nothing goes out until the azimuths are known, so that a restart does not swing them."""
+        """No azimuth goes out until it is known, so that a restart does not swing it."""
         if not self._gate.knows_azimuths:
+            self._drive_topics.send_zero()
             return None
         drives = self._gate.drives
         state = Thrusts(now, self._names, tuple(drives.thrust), tuple(drives.azimuth))
+        self._drive_topics.send(state.thrust, state.azimuth)
         self._publish_state(state)
         return state
 

@@ -1,7 +1,7 @@
 """Every topic, by its name in the namespace."""
 
 from usv_control.graph.bus import Delivery, Topic
-from usv_control.messages import internal, standard
+from usv_control.messages import internal, sensors, standard
 from usv_control.messages.internal import as_json
 from usv_control.safety.reports import (
     ControllerReport,
@@ -12,11 +12,15 @@ from usv_control.safety.reports import (
     ThrustersReport,
 )
 
+CLOCK = Topic("/clock", standard.CLOCK)
+
 # Sensors
 ODOM = Topic("odom", standard.ODOMETRY)
 ANEMOMETER = Topic("anemometer", standard.AIR)
-FIX = Topic("fix", standard.FIX)
-HEADING = Topic("heading", standard.HEADING)
+FIX = Topic("fix", sensors.FIX)
+HEADING = Topic("heading", sensors.HEADING)
+IMU = Topic("imu", sensors.IMU)
+DATUM = Topic("datum", sensors.FIX, Delivery.LATCHED)
 BATTERY = Topic("battery", standard.BATTERY)
 GROUND_TRUTH = Topic("ground_truth", standard.ODOMETRY)
 

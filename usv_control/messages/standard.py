@@ -2,17 +2,16 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from usv_control.guidance.limits import MAX_FENCE_POINTS, MAX_PATH_POINTS
+from usv_control.guidance.limits import MAX_FENCE_POINTS, MAX_MISSION_STEPS, MAX_PATH_POINTS
 from usv_control.messages.cdr import Codec, Reader, Writer
 from usv_control.signals import (
     Air,
     Battery,
-    Fix,
     Goal,
-    Heading,
     Joystick,
     Odometry,
     Points,
@@ -25,20 +24,19 @@ from usv_control.signals import (
     Velocity,
     Wrench,
 )
+from usv_control.vessel.frames import quaternion_of, yaw_of
 
 _X_VARIANCE, _Y_VARIANCE, _YAW_VARIANCE = 0, 7, 35
 _NO_COVARIANCE = (0.0,) * 36
 
 
-def _yaw(x: float, y: float, z: float, w: float) -> float:
-    """NaN for the zero quaternion, which is no rotation at all."""
-    sin, cos = 2.0 * (w * z + x * y), w * w + x * x - y * y - z * z
-    return math.atan2(sin, cos) if sin or cos else math.nan
-
-
 def _read_pose(reader: Reader) -> Pose:
-    x, y, _, *quaternion = reader.values("d", 7)
-    return Pose(x, y, _yaw(*quaternion))
+    x, y, _, *rotation = reader.values("d", 7)
+    return Pose(x, y, yaw_of(*rotation))
+
+
+def _write_pose(writer: Writer, pose: Pose) -> None:
+    writer.values("d", pose.x, pose.y, 0.0, *quaternion_of(0.0, 0.0, pose.yaw))
 
 
 def _read_twist(reader: Reader) -> Velocity:
@@ -55,14 +53,14 @@ def _read_odometry(reader: Reader) -> Odometry:
 
 
 def _write_odometry(writer: Writer, odometry: Odometry) -> None:
-    (x, y, yaw), (surge, sway, yaw_rate) = odometry.pose, odometry.velocity
+    surge, sway, yaw_rate = odometry.velocity
     covariance = list(_NO_COVARIANCE)
     covariance[_X_VARIANCE] = covariance[_Y_VARIANCE] = odometry.position_sd**2
     covariance[_YAW_VARIANCE] = odometry.heading_sd**2
     writer.header(odometry.stamp, odometry.frame)
     writer.string(odometry.body_frame)
-    writer.values("d", x, y, 0.0, 0.0, 0.0, math.sin(yaw / 2), math.cos(yaw / 2), *covariance)
-    writer.values("d", surge, sway, 0.0, 0.0, 0.0, yaw_rate, *_NO_COVARIANCE)
+    _write_pose(writer, odometry.pose)
+    writer.values("d", *covariance, surge, sway, 0.0, 0.0, 0.0, yaw_rate, *_NO_COVARIANCE)
 
 
 def _read_air(reader: Reader) -> Air:
@@ -133,16 +131,6 @@ def _unread(count: int) -> Points:
     return np.broadcast_to(np.nan, (count, 2))
 
 
-def _read_fix(reader: Reader) -> Fix:
-    stamp, _ = reader.header()
-    (status,), _, position = reader.values("b"), reader.values("H"), reader.values("d", 2)
-    return Fix(stamp, *position) if status >= 0 else Fix(stamp, math.nan, math.nan)
-
-
-def _read_heading(reader: Reader) -> Heading:
-    return Heading(reader.header()[0], _yaw(*reader.values("d", 4)))
-
-
 def _read_joystick(reader: Reader) -> Joystick:
     return Joystick(reader.header()[0], reader.sequence("f"), reader.sequence("i"))
 
@@ -162,20 +150,47 @@ def _read_clock(reader: Reader) -> float:
     return float(seconds + nanoseconds * 1e-9)
 
 
-CLOCK = Codec("rosgraph_msgs/Clock", _read_clock)
+def _write_clock(writer: Writer, seconds: float) -> None:
+    writer.values("i", *divmod(round(seconds * 1e9), 10**9))
+
+
+def _read_poses(reader: Reader) -> tuple[Pose, ...]:
+    reader.header()
+    return tuple(_read_pose(reader) for _ in range(min(reader.length(), MAX_MISSION_STEPS)))
+
+
+def _write_poses(writer: Writer, poses: tuple[Pose, ...]) -> None:
+    writer.header(0.0, "")
+    writer.values("I", len(poses))
+    for pose in poses:
+        _write_pose(writer, pose)
+
+
+def _write_goal(writer: Writer, goal: Goal) -> None:
+    writer.header(0.0, goal.frame)
+    _write_pose(writer, goal.pose)
+
+
+def _scalar(ros_type: str, code: str) -> Codec[Any]:
+    return Codec(
+        ros_type, lambda reader: reader.values(code)[0], lambda writer, x: writer.values(code, x)
+    )
+
+
+CLOCK = Codec("rosgraph_msgs/Clock", _read_clock, _write_clock)
 ODOMETRY = Codec("nav_msgs/Odometry", _read_odometry, _write_odometry)
 AIR = Codec("geometry_msgs/Vector3Stamped", _read_air, _write_air)
 WRENCH = Codec("geometry_msgs/WrenchStamped", _read_wrench, _write_wrench)
 THRUSTS = Codec("sensor_msgs/JointState", _read_thrusts, _write_thrusts)
-GOAL = Codec("geometry_msgs/PoseStamped", _read_goal)
+GOAL = Codec("geometry_msgs/PoseStamped", _read_goal, _write_goal)
+POSES = Codec("geometry_msgs/PoseArray", _read_poses, _write_poses)
 PATH = Codec("nav_msgs/Path", _read_path)
 POLYGON = Codec("geometry_msgs/PolygonStamped", _read_polygon)
-FIX = Codec("sensor_msgs/NavSatFix", _read_fix)
-HEADING = Codec("geometry_msgs/QuaternionStamped", _read_heading)
 JOYSTICK = Codec("sensor_msgs/Joy", _read_joystick)
 VELOCITY = Codec("geometry_msgs/TwistStamped", _read_velocity)
 BATTERY = Codec("sensor_msgs/BatteryState", _read_battery)
 TEXT: Codec[str] = Codec("std_msgs/String", Reader.string, Writer.string)
-FLAG: Codec[bool] = Codec("std_msgs/Bool", lambda reader: bool(reader.values("?")[0]))
-NUMBER: Codec[float] = Codec("std_msgs/Float64", lambda reader: float(reader.values("d")[0]))
+FLAG: Codec[bool] = _scalar("std_msgs/Bool", "?")
+NUMBER: Codec[float] = _scalar("std_msgs/Float64", "d")
+SHORT_NUMBER: Codec[float] = _scalar("std_msgs/Float32", "f")
 PULSE: Codec[None] = Codec("std_msgs/Empty", lambda _: None)

@@ -9,8 +9,6 @@ import os
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from usv_control.nodes.isolation import Address
-
 _VARIABLE = "USV_BRIEFING"
 
 
@@ -21,12 +19,8 @@ class Briefing:
     launcher: int = 0
     """The process to die with, if any."""
 
-    def environment(self, address: Address) -> dict[str, str]:
-        return {
-            _VARIABLE: json.dumps(asdict(self), default=str),
-            "ROS_DOMAIN_ID": str(address.domain),
-            "PYTHONSAFEPATH": "1",
-        }
+    def environment(self) -> dict[str, str]:
+        return {_VARIABLE: json.dumps(asdict(self)), "PYTHONSAFEPATH": "1"}
 
 
 def received_briefing() -> Briefing:

@@ -30,3 +30,6 @@ class SimulatedClock:
         self.running = True
         self._epoch = min(self._epoch, simulated - self._now)
         self._now = max(self._now, simulated - self._epoch)
+
+
+Clock = SteadyClock | SimulatedClock

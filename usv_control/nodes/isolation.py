@@ -26,6 +26,9 @@ class Address:
     domain: int
     namespace: str
 
+    def environment(self) -> dict[str, str]:
+        return {"ROS_DOMAIN_ID": str(self.domain)}
+
     def __str__(self) -> str:
         return f"/{self.namespace} on ROS_DOMAIN_ID={self.domain}"
 

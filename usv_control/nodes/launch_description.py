@@ -1,17 +1,19 @@
 """The graph for `ros2 launch`, from the same table that `usv run` reads.
 
-This runs under ROS's own Python, which may lack our libraries. The nodes read the files.
+This runs under ROS's own Python, which may lack our libraries, so `usv-node` reads the files.
 """
 
+import json
 import os
-import socket
+import subprocess
 from typing import Any
 
-from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutdown
+from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, RegisterEventHandler
+from launch.event_handlers import OnShutdown
 from launch_ros.actions import Node
 
 from launch import LaunchContext, LaunchDescription
-from usv_control.graph.table import PROFILES
+from usv_control.errors import InputError
 from usv_control.nodes.briefing import Briefing
 from usv_control.nodes.isolation import address_for, claim_graph
 
@@ -20,18 +22,15 @@ _SETTINGS = {
     "mission": ("mission", "A mission file"),
     "follower": ("follower.law", "policy, pid, los or an ONNX file"),
     "keeper": ("keeper.law", "actor-critic or pid"),
+    "namespace": ("namespace", "Of the graph"),
 }
-_BAD_INPUT = 2
 _RESTART_DELAY = 0.5
 
-_held_locks: list[socket.socket] = []
 
-
-def describe(profile: str) -> LaunchDescription:
+def describe(profile: str, arm: bool = False) -> LaunchDescription:
     arguments = {
         "params": (profile, f"A parameter file whose profile is {profile}"),
-        "namespace": ("usv", "Of the graph"),
-        "arm": ("false", "Arm once, when the checks first pass"),
+        "arm": (str(arm).lower(), "Arm once, when the checks first pass"),
         **{name: ("", description) for name, (_, description) in _SETTINGS.items()},
     }
     return LaunchDescription(
@@ -47,26 +46,33 @@ def describe(profile: str) -> LaunchDescription:
 
 def _start(context: LaunchContext, profile: str) -> list[Any]:
     given = context.launch_configurations
-    address = address_for(profile, given["namespace"])
-    _held_locks.append(claim_graph(address))
     settings = {key: given[name] for name, (key, _) in _SETTINGS.items() if given[name]}
-    settings |= {"profile": profile, "namespace": address.namespace}
-    environment = Briefing(given["params"], settings, os.getpid()).environment(address)
-    arming = ("auto_arm",) if given["arm"].lower() in ("true", "1") else ()
+    environment = Briefing(given["params"], settings, os.getpid()).environment()
+    graph = _checked_graph(environment)
+    if graph["profile"] != profile:
+        raise InputError(f"{given['params']}: profile: is {graph['profile']}, not {profile}")
+    address = address_for(profile, graph["namespace"])
+    lock = claim_graph(address)
+    arming = ["auto_arm"] if given["arm"].lower() in ("true", "1") else []
     nodes = [
         Node(
             package="usv_control",
             executable=name,
-            additional_env=environment,
+            additional_env=environment | address.environment(),
             output="screen",
             respawn=name not in arming,  # A restart must never arm.
             respawn_delay=_RESTART_DELAY,
-            on_exit=_end_on_bad_input,
         )
-        for name in (*PROFILES[profile], *arming)
+        for name in graph["nodes"] + arming
     ]
-    return [LogInfo(msg=f"starting the graph in {address}"), *nodes]
+    release = RegisterEventHandler(OnShutdown(on_shutdown=lambda *_: lock.close()))
+    return [LogInfo(msg=f"starting the graph in {address}"), release, *nodes]
 
 
-def _end_on_bad_input(event: Any, _: LaunchContext) -> Shutdown | None:
-    return Shutdown(reason="a file is wrong") if event.returncode == _BAD_INPUT else None
+def _checked_graph(environment: dict[str, str]) -> Any:
+    check = subprocess.run(
+        ["usv-node", "--check"], env=os.environ | environment, capture_output=True, text=True
+    )
+    if check.returncode:
+        raise InputError(check.stderr.strip())
+    return json.loads(check.stdout)

@@ -11,7 +11,7 @@ from usv_control.graph.parameters import load_parameters
 from usv_control.graph.scorekeeper import Scorekeeper
 from usv_control.graph.setup import Setup
 from usv_control.graph.simulation import Simulation
-from usv_control.graph.table import PROFILES
+from usv_control.graph.table import nodes_of
 from usv_control.nodes import isolation
 from usv_control.nodes.briefing import Briefing
 from usv_control.nodes.fleet import Fleet
@@ -56,9 +56,9 @@ def launch(
             address = replace(address, domain=held.enter_context(isolation.private_domain()))
         held.enter_context(isolation.claim_graph(address))
         log(f"starting {setup.vessel.name} in {address}")
-        bus = RosBus(*held.enter_context(session("launcher", address)), parameters, log)
-        environment = replace(plan.briefing, launcher=os.getpid()).environment(address)
-        fleet = Fleet(PROFILES[parameters.profile], environment, log)
+        bus = RosBus.of_node(*held.enter_context(session("launcher", address)), parameters, log)
+        environment = replace(plan.briefing, launcher=os.getpid()).environment()
+        fleet = Fleet(nodes_of(parameters), environment | address.environment(), log)
         held.callback(fleet.end)
         return _Watch(plan, setup, bus, fleet, show).until_over()
 

@@ -1,12 +1,13 @@
 """`usv-node NAME [--ros-args ...]`: one node in a process of its own."""
 
+import json
 import os
 import signal
 import sys
 import time
 
 from usv_control.errors import InputError, JobError
-from usv_control.graph.table import NODES, NodeEntry
+from usv_control.graph.table import NODES, NodeEntry, nodes_of
 from usv_control.nodes.briefing import received_briefing
 from usv_control.nodes.isolation import address_for, claim, keep_to_this_computer
 from usv_control.nodes.process import Log, die_with, settle, unsettle
@@ -16,16 +17,32 @@ _LAST_MESSAGE_TIME = 0.05
 
 def main() -> None:
     name = sys.argv[1] if len(sys.argv) > 1 else ""
-    if name not in NODES:
+    if name not in (*NODES, "--check"):
         sys.exit(f"usage: usv-node {{{','.join(NODES)}}} [--ros-args ...]")
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Before numpy loads: its idle worker threads would spin on the boat's few cores.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     try:
-        _run(NODES[name], sys.argv[2:])
+        if name in NODES:
+            _run(NODES[name], sys.argv[2:])
+        else:
+            _check()
     except (InputError, JobError) as error:
-        print(f"{name}: {error}", file=sys.stderr)
+        print(f"{name.strip('-')}: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
+
+
+def _check() -> None:
+    """For a launch file: refuse bad files, or say which nodes to start, and where."""
+    from usv_control.graph.parameters import load_parameters
+    from usv_control.graph.setup import Setup
+    from usv_control.graph.simulation import Simulation
+
+    briefing = received_briefing()
+    parameters = load_parameters(briefing.profile, briefing.settings)
+    Simulation(Setup(parameters))
+    graph = {"profile": parameters.profile, "namespace": parameters.namespace}
+    print(json.dumps(graph | {"nodes": nodes_of(parameters)}))
 
 
 def _run(entry: NodeEntry, ros_arguments: list[str]) -> None:
@@ -49,7 +66,7 @@ def _run(entry: NodeEntry, ros_arguments: list[str]) -> None:
         session(entry.name, address, ros_arguments, parameters=True) as (node, executor),
     ):
         parameters = with_overrides(node, parameters)
-        bus = RosBus(node, executor, parameters, log.write)
+        bus = RosBus.of_node(node, executor, parameters, log.write)
         bus.wait_for_clock()
         build(bus, Setup(parameters))
         expose(node, parameters, bus.retuners)

@@ -16,8 +16,8 @@ _LONGEST_BUSY_SPELL_US = 1_000_000
 _LINES_KEPT = 200
 
 
-def die_with(parent: int) -> None:
-    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+def die_with(parent: int, by: signal.Signals = signal.SIGTERM) -> None:
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, by)
     if os.getppid() != parent:
         sys.exit(1)
 

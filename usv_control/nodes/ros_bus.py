@@ -14,9 +14,9 @@ from std_srvs.srv import Trigger
 
 from usv_control.graph.bus import Delivery, Result, Topic
 from usv_control.graph.parameters import Parameters
+from usv_control.graph.topics import CLOCK
 from usv_control.messages.cdr import Signal
-from usv_control.messages.standard import CLOCK
-from usv_control.nodes.clocks import SimulatedClock, SteadyClock
+from usv_control.nodes.clocks import Clock, SimulatedClock, SteadyClock
 from usv_control.nodes.digester import Digester
 from usv_control.nodes.session import message_class
 from usv_control.safety.reports import Reply
@@ -53,10 +53,10 @@ class RosBus:
     """Timers are kept here, not in rclpy, whose timers stop when the wall clock steps back."""
 
     def __init__(
-        self, node: Node, executor: Any, parameters: Parameters, log: Callable[[str], None]
+        self, node: Node, executor: Any, clock: Clock, body_frame: str, log: Callable[[str], None]
     ) -> None:
         self._node, self._executor, self._write_log = node, executor, log
-        self._body_frame = parameters.frames.body
+        self._clock, self.now, self._body_frame = clock, clock.now, body_frame
         self._timers: list[_Timer] = []
         self._exits: list[Callable[[], object]] = []
         self._digester = Digester(executor.wake)
@@ -65,12 +65,15 @@ class RosBus:
         self.retuners: dict[str, Callable[[Parameters], None]] = {}
         for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
             signal.signal(number, lambda *_: self.end())
+        if isinstance(clock, SimulatedClock):
+            self.subscribe(CLOCK, clock.tick)
 
-        self._clock: SteadyClock | SimulatedClock = SteadyClock()
-        if parameters.sim_time:
-            self._clock = clock = SimulatedClock()
-            self.subscribe(Topic("/clock", CLOCK), clock.tick)
-        self.now = self._clock.now
+    @classmethod
+    def of_node(
+        cls, node: Node, executor: Any, parameters: Parameters, log: Callable[[str], None]
+    ) -> "RosBus":
+        clock = SimulatedClock() if parameters.sim_time else SteadyClock()
+        return cls(node, executor, clock, parameters.frames.body, log)
 
     def publisher(self, topic: Topic[Signal]) -> Callable[[Signal], None]:
         qos = _LATCHED if topic.delivery is Delivery.LATCHED else _RELIABLE

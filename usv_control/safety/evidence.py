@@ -11,7 +11,7 @@ from usv_control.safety.freshness import NEVER, is_fresh
 from usv_control.safety.navigation import Navigation, SensorPulse
 from usv_control.safety.parameters import SafetyParameters
 from usv_control.safety.reports import ControllerReport, ThrustersReport
-from usv_control.signals import NO_WRENCH, Air, Battery, StampedWrench, Vector
+from usv_control.signals import NO_WRENCH, Air, Battery, Fix, StampedWrench, Vector
 
 BATTERY_SAG_TIME = 4.5
 _BATTERY_TIMEOUT = 5.0
@@ -64,14 +64,13 @@ class ControllerWatch:
 
 
 class Evidence:
-    def __init__(
-        self, limits: SafetyParameters, navigation: Navigation, has_mission: bool, now: float
-    ) -> None:
-        self._limits, self._has_mission = limits, has_mission
+    def __init__(self, limits: SafetyParameters, navigation: Navigation, now: float) -> None:
+        self._limits = limits
         self.now = self._started = now
         self.navigation = navigation
         self.fix, self.heading = SensorPulse(), SensorPulse()
         self.air = Air(NEVER, Vector(0.0, 0.0))
+        self.datum: tuple[float, float] | None = None
         self.estop = Switch(limits.require_estop)
         self.external_control = Switch(limits.require_external_control)
         self.follower = ControllerWatch(freshness.FOLLOWER_TIMEOUT)
@@ -100,6 +99,10 @@ class Evidence:
             self._battery_critical_since = min(self._battery_critical_since, now)
         else:
             self._battery_critical_since = math.inf
+
+    def note_datum(self, datum: Fix) -> None:
+        if math.isfinite(datum.latitude):
+            self.datum = (datum.latitude, datum.longitude)
 
     def mission_alive(self, stamp: float) -> None:
         self._mission_heard = stamp
@@ -151,9 +154,12 @@ class Evidence:
         return "`path_follower` is silent; wait for it to start" if silent else ""
 
     def mission_silent(self) -> str:
-        needed = self._has_mission and self.on_mission
-        silent = needed and not is_fresh(self._mission_heard, self.now, freshness.MISSION_TIMEOUT)
-        return "the `mission` node is silent; wait for it to start" if silent else ""
+        if (
+            is_fresh(self._mission_heard, self.now, freshness.MISSION_TIMEOUT)
+            or not self.on_mission
+        ):
+            return ""
+        return "the `mission` node is silent; wait for it to start"
 
     def fence_ahead(self) -> str:
         return "the boat could not have stopped inside the fence" if self.near_fence else ""

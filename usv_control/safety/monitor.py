@@ -129,6 +129,7 @@ class Monitor:
             halted=machine.halted_by_operator,
             law=report.law if by_controller else self.source,
             on_fallback=self.source == _BACKUP or (by_controller and bool(report.fallback)),
+            datum=evidence.datum,
             fenced=pilot.is_fenced,
             pose=odometry.pose if odometry else None,
             velocity=odometry.velocity if odometry else None,

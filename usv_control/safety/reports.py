@@ -154,6 +154,7 @@ class Status:
     law: str = ""
     on_fallback: bool = False
     fenced: bool = False
+    datum: tuple[float, float] | None = None
     pose: Pose | None = None
     velocity: Velocity | None = None
     air: Vector | None = None

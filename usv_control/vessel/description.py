@@ -18,6 +18,7 @@ Positive = Annotated[Number, Field(gt=0, le=1e13)]
 NonNegative = Annotated[Number, Field(ge=0, le=1e13)]
 Seconds = Annotated[Number, Field(ge=0, le=10)]
 Degrees = Annotated[Number, Field(ge=-360, le=360)]
+Offset = Annotated[Number, Field(ge=-400, le=400)]
 
 _NEGLIGIBLE_ACCELERATION = 0.01
 
@@ -120,7 +121,33 @@ class AnemometerSection(Section):
     angle_deg: Degrees = Field(0.0, description="Where its zero points, anticlockwise from the bow")
 
 
+class Mounting(Section):
+    x: Offset = Field(0.0, description="Forward of the origin, m")
+    y: Offset = Field(0.0, description="To port of the origin, m")
+    z: Offset = Field(0.0, description="Above the origin, m")
+
+
+class GnssSection(Mounting):
+    position_sd: Annotated[Number, Field(ge=0.001, le=100)] = Field(
+        1.5, description="For fixes that state no covariance, m"
+    )
+
+
+class ImuSection(Mounting):
+    angle_deg: Degrees = Field(
+        0.0, description="Of its x axis, anticlockwise from the bow; z is up"
+    )
+
+
+class CompassSection(Section):
+    angle_deg: Degrees = Field(0.0, description="Where its zero points, anticlockwise from the bow")
+    sd_deg: Annotated[Number, Field(ge=0.01, le=20)] = Field(1.0, description="Its error")
+
+
 class SensorsSection(Section):
+    gnss: GnssSection = GnssSection()
+    imu: ImuSection = ImuSection()
+    compass: CompassSection = CompassSection()
     anemometer: AnemometerSection = AnemometerSection()
 
 

@@ -36,3 +36,30 @@ def yaw_of_compass(heading_deg: float) -> float:
 
 def compass_of_yaw(yaw: float) -> float:
     return (90.0 - math.degrees(yaw)) % 360.0
+
+
+def yaw_of(x: float, y: float, z: float, w: float) -> float:
+    """Of a quaternion. NaN for the zero one, which is no rotation at all."""
+    sin, cos = 2.0 * (w * z + x * y), w * w + x * x - y * y - z * z
+    return math.atan2(sin, cos) if sin or cos else math.nan
+
+
+def attitude_of(x: float, y: float, z: float, w: float) -> tuple[float, float, float]:
+    """Roll, pitch and yaw of a quaternion."""
+    if not math.isfinite(yaw := yaw_of(x, y, z, w)):
+        return math.nan, math.nan, math.nan
+    roll = math.atan2(2.0 * (w * x + y * z), w * w - x * x - y * y + z * z)
+    sin_pitch = 2.0 * (w * y - x * z) / (w * w + x * x + y * y + z * z)
+    return roll, math.asin(clip(sin_pitch, -1.0, 1.0)), yaw
+
+
+def quaternion_of(roll: float, pitch: float, yaw: float) -> tuple[float, float, float, float]:
+    """In ROS's order: x, y, z, w."""
+    sr, sp, sy = math.sin(roll / 2), math.sin(pitch / 2), math.sin(yaw / 2)
+    cr, cp, cy = math.cos(roll / 2), math.cos(pitch / 2), math.cos(yaw / 2)
+    return (
+        sr * cp * cy - cr * sp * sy,
+        cr * sp * cy + sr * cp * sy,
+        cr * cp * sy - sr * sp * cy,
+        cr * cp * cy + sr * sp * sy,
+    )

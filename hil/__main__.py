@@ -1,0 +1,3 @@
+from hil.main import main
+
+main()

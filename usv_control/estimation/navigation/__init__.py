@@ -1,0 +1,1 @@
+"""GNSS, heading and IMU to odometry."""
