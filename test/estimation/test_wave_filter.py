@@ -20,7 +20,7 @@ SPECTRUM = Spectrum(2e-5, 2e-5, 1e-3, 5e-3, 1.5, 0.1)
 def filtered(position, velocity, known, spectrum=SPECTRUM):
     axis, states = start_wave_filter(0.0, 0.0, spectrum.velocity_noise), []
     for moved, speed in zip(np.diff(position, prepend=0.0), velocity, strict=True):
-        predict(axis, spectrum, known, DT)
+        predict(axis, spectrum, known, 0.0, DT)
         correct(axis, spectrum, moved, speed, DT)
         states.append(list(axis.state))
     return axis, np.array(states)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from usv_control.estimation.wave_period import FLAT_WATER, listen, start_analyser
+from usv_control.estimation.wave_period import FLAT_WATER, find_waves, listen, start_analyser
 from usv_control.signals import AT_REST, Velocity
 from usv_control.sim.weather import Weather, random_sea, stir
 
@@ -18,7 +18,8 @@ def heard(seconds, seed, waves=0.0, period=4.0, gusts=0.1):
         u += DT * (0.3 + gusts * sea.gust + waves * sea.wave.x)
         v += DT * gusts * sea.gust_across
         measured = Velocity(u + noise[0], v + noise[1], 0.0)
-        found.append(listen(analyser, found[-1], measured, (0.0, 0.0, 0.0), 1.6, DT))
+        if listen(analyser, measured, (0.0, 0.0, 0.0), DT):
+            found.append(find_waves(analyser, found[-1], 1.6))
     return found
 
 

@@ -39,6 +39,10 @@ class WaveFilter(NamedTuple):
     innovation: Row
     scatter: Row
     """For position and velocity: the last innovation, and the variance of its white part."""
+    sensitivity: Row
+    """Of the state, to a parameter on which the known acceleration depends."""
+    evidence: Row
+    """The log-likelihood's slope and curvature in that parameter, summed until cleared."""
 
 
 @kernel
@@ -51,17 +55,20 @@ def start_wave_filter(velocity: float, load: float, velocity_noise: float) -> Wa
         (0.0, 0.0, 0.0, 0.0, 0.0),
         (0.0, 0.0, 0.0, 0.0, 0.0),
     ]
-    return WaveFilter([0.0, velocity, load, 0.0, 0.0], covariance, [0.0, 0.0], [0.0, 0.0])
+    state = [0.0, velocity, load, 0.0, 0.0]
+    return WaveFilter(state, covariance, [0.0] * 2, [0.0] * 2, [0.0] * 5, [0.0] * 2)
 
 
 @kernel
-def predict(axis: WaveFilter, spectrum: Spectrum, known_acceleration: float, dt: float) -> None:
-    x, p = axis.state, axis.covariance
+def predict(
+    axis: WaveFilter, spectrum: Spectrum, known: float, sensitivity: float, dt: float
+) -> None:
+    """`known` is the known acceleration, and `sensitivity` its derivative by the parameter."""
+    p = axis.covariance
     spring = dt * spectrum.wave_frequency**2
     step = (dt, spring, 1.0 / (1.0 + 2.0 * dt * spectrum.wave_damping * spectrum.wave_frequency))
-    x[0], x[1], x[2], x[3], x[4] = _carried(x[0], x[1], x[2], x[3], x[4], step)
-    x[POSITION] += dt * dt / 2 * known_acceleration
-    x[VELOCITY] += dt * known_acceleration
+    _accelerate(axis.state, known, step)
+    _accelerate(axis.sensitivity, sensitivity, step)
 
     # F·(P + Q)·Fᵀ: carry the rows, then the columns.
     a, b, c, d, e = p
@@ -87,7 +94,7 @@ def correct(
 @kernel
 def _measure(axis: WaveFilter, slow: int, wave: int, measured: float, noise: float) -> None:
     """The Kalman update for a measurement of the sum of two states."""
-    x, p, last, scatter = axis
+    x, p, last, scatter, dx, evidence = axis
     innovation = measured - x[slow] - x[wave]
     # A sensor that is noisier than expected shows in the steps between innovations.
     scatter[slow] += _NOISE_MEMORY * ((innovation - last[slow]) ** 2 / 2 - scatter[slow])
@@ -96,10 +103,19 @@ def _measure(axis: WaveFilter, slow: int, wave: int, measured: float, noise: flo
     s, w = p[slow], p[wave]
     a, b, c, d, e = link = (s[0] + w[0], s[1] + w[1], s[2] + w[2], s[3] + w[3], s[4] + w[4])
     variance = link[slow] + link[wave] + max(noise, scatter[slow])
+    shift = dx[slow] + dx[wave]
+    evidence[0] += innovation * shift / variance
+    evidence[1] += shift * shift / variance
     for i in range(5):
         gain, r = link[i] / variance, p[i]
         x[i] += gain * innovation
+        dx[i] -= gain * shift
         p[i] = (r[0] - gain * a, r[1] - gain * b, r[2] - gain * c, r[3] - gain * d, r[4] - gain * e)
+
+
+@kernel
+def _accelerate(x: Row, acceleration: float, step: tuple[float, float, float]) -> None:
+    x[0], x[1], _, x[3], x[4] = _carried(x[0], x[1], x[2] + acceleration, x[3], x[4], step)
 
 
 @kernel

@@ -72,12 +72,10 @@ def start_analyser(velocity: Velocity) -> Analyser:
 
 
 @kernel
-def listen(
-    analyser: Analyser, waves: Waves, measured: Velocity, known: Row, lever: float, dt: float
-) -> Waves:
-    """`waves`, `dt` later. `known` is the acceleration that a model explains.
+def listen(analyser: Analyser, measured: Velocity, known: Row, dt: float) -> bool:
+    """Take in `dt` of motion, of which a model explains the acceleration `known`.
 
-    `lever` makes yaw comparable with surge and sway.
+    Says whether the spectrum has changed.
     """
     expected, rough, clock = analyser.expected, analyser.rough, analyser.clock
     share = smoothing(dt, _PREFILTER_TIME)
@@ -87,13 +85,29 @@ def listen(
     smooth(analyser.smooth, rough, share)
     clock[0] += dt
     if clock[0] < _SAMPLE_TIME:
-        return waves
-    return _peak(analyser.power, _sample(analyser, lever), clock[1], waves)
+        return False
+    _sample(analyser)
+    return True
 
 
 @kernel
-def _sample(analyser: Analyser, lever: float) -> list[float]:
-    """Ring the resonators with the load's change, and return each band's power over all axes."""
+def power_at(analyser: Analyser, frequency: float, lever: float) -> float:
+    """Of all axes, in the nearest band. `lever` makes yaw comparable with surge and sway."""
+    return _total(
+        analyser.power,
+        round(math.log(_HIGHEST_FREQUENCY / frequency) / math.log(_BAND_RATIO)),
+        lever,
+    )
+
+
+@kernel
+def _total(power: Row, band: int, lever: float) -> float:
+    return float(power[3 * band] + power[3 * band + 1] + lever**2 * power[3 * band + 2])
+
+
+@kernel
+def _sample(analyser: Analyser) -> None:
+    """Ring the resonators with the load's change."""
     phasors, power, _, _, latest, sampled, load, clock = analyser
     interval = clock[0]
     clock[0], clock[1] = 0.0, clock[1] + interval
@@ -104,7 +118,6 @@ def _sample(analyser: Analyser, lever: float) -> list[float]:
         change[axis] = slope - load[axis] if clock[1] > 6.0 * _PREFILTER_TIME else 0.0
         load[axis], sampled[axis] = slope, latest[axis]
 
-    total = [0.0] * _BANDS
     for band in range(_BANDS):
         frequency = _frequency(band)
         width = _BAND_WIDTH * frequency
@@ -116,12 +129,13 @@ def _sample(analyser: Analyser, lever: float) -> list[float]:
             at = 3 * band + axis
             phasor = phasors[at] = turn * phasors[at] + change[axis]
             power[at] += share * (density * abs(phasor) ** 2 - power[at])
-        total[band] = power[3 * band] + power[3 * band + 1] + lever**2 * power[3 * band + 2]
-    return total
 
 
 @kernel
-def _peak(power: Row, total: Row, heard_for: float, last: Waves) -> Waves:
+def find_waves(analyser: Analyser, last: Waves, lever: float) -> Waves:
+    """The most prominent peak, if it is prominent enough. `lever` is as in `power_at`."""
+    power, heard_for = analyser.power, analyser.clock[1]
+    total = [_total(power, band, lever) for band in range(_BANDS)]
     peak, prominence = _OCTAVE, 0.0
     for band in range(_OCTAVE, _BANDS - _OCTAVE):
         if total[band] > max(total[band - 1], total[band + 1]):

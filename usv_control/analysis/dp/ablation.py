@@ -27,6 +27,7 @@ ABLATIONS: dict[str, Callable[[Design], Design]] = {
     "critic does not learn": lambda design: _zero(design, "critic_rate"),
     "no gain adaptation": lambda design: _zero(design, "thrust_rate"),
     "windage does not learn": lambda design: _zero(design, "windage_rate"),
+    "lag does not learn": lambda design: _zero(design, "most_lag"),
     "no backlash": lambda design: _on_every_axis(design, play_time=0.0),
     "no wave filter": lambda design: design._replace(wave_filter=False),
 }

@@ -16,6 +16,7 @@ from usv_control.control.keeping.authority import Share, shares_of
 from usv_control.control.keeping.critic import inner
 from usv_control.control.keeping.cycle import Cycle, start, tick
 from usv_control.control.keeping.design import PAPER, Design
+from usv_control.control.keeping.drive_lag import EXTRA
 from usv_control.control.keeping.learning import Learnt, untrained
 from usv_control.control.keeping.paper import tick_as_printed
 from usv_control.control.keeping.perception import Sample
@@ -84,6 +85,7 @@ class Log(NamedTuple):
     actor_norm: Table
     critic_norm: Table
     windage: Table
+    extra_lag: Table
 
 
 def run_trial(
@@ -92,8 +94,8 @@ def run_trial(
     """`fast` compiles the loop, which takes about a minute for each new number of thrusters."""
     truth, conditions = scenario.truth or scenario.vessel, scenario.conditions
     ticks, thrusters = round(conditions.duration / conditions.dt), len(truth.thrusters)
-    per_thruster = ("thrust", "azimuth", "thrust_gains")
-    log = Log(*(np.empty((ticks, thrusters if f in per_thruster else 3)) for f in Log._fields))
+    widths = dict.fromkeys(("thrust", "azimuth", "thrust_gains"), thrusters) | {"extra_lag": 1}
+    log = Log(*(np.empty((ticks, widths.get(field, 3))) for field in Log._fields))
     weather_rng, sensor_rng = np.random.default_rng(seed).spawn(2)
     (_compiled_loop() if fast else _loop)(
         design,
@@ -201,6 +203,7 @@ def _wind_at_mast(weather: Weather, sea: Sea, stray: Vector) -> Vector:
 
 @kernel
 def _record(log: Log, now: int, actuators: Actuators, learnt: Learnt, cycle: Cycle) -> None:
+    log.extra_lag[now, 0] = learnt.lag[EXTRA]
     for k in range(len(actuators.thrust)):
         log.thrust[now, k], log.azimuth[now, k] = actuators.thrust[k], actuators.azimuth[k]
         log.thrust_gains[now, k] = learnt.thrust_gains[k]

@@ -12,6 +12,7 @@ from usv_control.analysis.dp.scenarios import (
     HOLD,
     benchmark_boat,
     contender,
+    mistaken,
     shortened,
     ten_scenarios,
     veering,
@@ -36,14 +37,16 @@ FIRST_TUNING_SEED = 1000
 
 _HEADING_WEIGHT = 0.3
 _PENALTY = 5.0
-_SHARES = ("discount", "least_scale", "alarming_cost", "wave_scale")
+_SHARES = ("least_scale", "alarming_cost", "wave_scale")
 
 Cost = Callable[[Gains, int], float]
 
 _SCENARIOS = {
-    name: shortened(scenario, *((540.0, 180.0) if len(scenario.goals) > 1 else (220.0, 50.0)))
+    name: shortened(scenario, *((420.0, 120.0) if len(scenario.goals) > 1 else (190.0, 50.0)))
     for name, scenario in ten_scenarios().items()
 }
+_TEN = tuple(_SCENARIOS)
+_SCENARIOS["wrong file"] = shortened(mistaken(load_vessel("wamv-t")), 130.0, 50.0)
 
 
 def pid_cost(gains: Gains, seed: int, anemometer: bool) -> float:
@@ -51,7 +54,7 @@ def pid_cost(gains: Gains, seed: int, anemometer: bool) -> float:
 
 
 def actor_critic_cost(gains: Gains, seed: int, anemometer: bool) -> float:
-    """As the PID's, with more to meet: no scenario worse than the PID, and half the wave variation.
+    """As the PID's, with more to meet: half the wave variation, and the PID beaten everywhere.
 
     Short runs vary, so a few per cent are kept in hand.
     """
@@ -59,7 +62,9 @@ def actor_critic_cost(gains: Gains, seed: int, anemometer: bool) -> float:
     unfiltered = contender(wave, gains=gains)._replace(wave_filter=False)
     restless = score(wave, run_trial(wave, unfiltered, seed, anemometer, fast=True)).variation
     misses = 3 * _excess(ours["wave"].variation / restless, 0.48)
-    for name, baseline in _shipped_pid_scores(seed, anemometer).items():
+    pid = _shipped_pid_scores(seed, anemometer)
+    misses += 2 * _excess(ours["wrong file"].position / pid["wrong file"].position, 0.83)
+    for name, baseline in pid.items():
         position, heading, *_ = ratio(ours[name], baseline)
         misses += _excess(position, 1.06) + _excess(heading, 1.08)
     return _cost(ours, 0.98 * VARIATION_BUDGET) + misses / 5
@@ -139,7 +144,7 @@ def _shipped_pid_scores(seed: int, anemometer: bool) -> dict[str, Scores]:
 
 
 def _cost(results: dict[str, Scores], budget: float) -> float:
-    scores = geometric_mean(results.values())
+    scores = geometric_mean(results[name] for name in _TEN)
     error = math.log(scores.position) + _HEADING_WEIGHT * math.log(scores.heading)
     return error + _excess(scores.variation, budget)
 

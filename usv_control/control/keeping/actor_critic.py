@@ -35,6 +35,7 @@ def actor_critic_wrench(
     velocity: Velocity,
     passing_load: Row,
     known_load: Wrench,
+    lag: float,
     dt: float,
 ) -> Wrench:
     """`known_load` is the wind model's and the actor's; `passing_load` is the unexplained rest."""
@@ -50,7 +51,7 @@ def actor_critic_wrench(
 
     holding = inertial_wrench(design.hull.inertia, wanted)
     moving = wrench_for(design.hull, aim.acceleration, aim.velocity, NO_WRENCH)
-    own, quick = smoothing(dt, design.lag), smoothing(dt, design.gains.learning.manoeuvre_time)
+    own, quick = smoothing(dt, lag), smoothing(dt, design.gains.learning.manoeuvre_time)
     memory = smoothing(dt, _TRAVEL_MEMORY / design.bandwidth)
     for i in range(3):
         calm = smoothing(dt * scale[i], axes[i].drive_time)

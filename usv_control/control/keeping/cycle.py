@@ -10,15 +10,16 @@ from usv_control.control.keeping.actor_critic import Surface, actor_critic_wrenc
 from usv_control.control.keeping.authority import Share
 from usv_control.control.keeping.critic import LESSONS
 from usv_control.control.keeping.design import PID, Design, axis_gains
+from usv_control.control.keeping.drive_lag import EXTRA
 from usv_control.control.keeping.learning import Learnt, learn
 from usv_control.control.keeping.overload import Overload, bearable, losing_ground, shortfall, weigh
 from usv_control.control.keeping.perception import (
     Belief,
     Observer,
     Sample,
+    expect,
     explain,
     first_belief,
-    known_acceleration,
     minus,
     observe,
     start_observer,
@@ -136,7 +137,16 @@ def tick(
         axes = axis_gains(design, seen.has_air)
         known = minus(load, inertial_wrench(design.hull.inertia, passing))
         wrench = actor_critic_wrench(
-            design, axes, filters.surface, learnt.scale, aim, belief.velocity, passing, known, dt
+            design,
+            axes,
+            filters.surface,
+            learnt.scale,
+            aim,
+            belief.velocity,
+            passing,
+            known,
+            design.lag + learnt.lag[EXTRA],
+            dt,
         )
         wrench = with_gains(shares, learnt.thrust_gains, wrench, 1)
         since_lesson += dt
@@ -180,9 +190,11 @@ def _perceive(
         wind.yaw + lead * change.yaw,
     )
     thrust = with_gains(shares, learnt.thrust_gains, seen.achieved, -1)
-    known = known_acceleration(design, observer, last.belief.velocity, thrust, felt, dt)
+    expected = expect(
+        design, observer, last.belief, thrust, felt, design.lag + learnt.lag[EXTRA], dt
+    )
     explained, scale = learnt.actor.output, learnt.scale
-    return wind, observe(design, observer, last.belief, seen, known, explained, scale, dt)
+    return wind, observe(design, observer, last.belief, seen, expected, explained, scale, dt)
 
 
 @kernel

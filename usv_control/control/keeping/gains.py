@@ -68,6 +68,9 @@ class LearningGains(NamedTuple):
     thrust_rate: PerSecond
     """χ"""
     wave_damping: float
+    lag_memory: Seconds
+    most_lag: float
+    """The most extra lag that is learnt, in response times."""
     manoeuvre_time: Seconds
     """As `drive_time`, for the reference's wrench, which has no noise to amplify."""
 
@@ -117,17 +120,17 @@ class Gains(NamedTuple):
 TUNED = Gains(
     law=LawGains(
         translation=AxisGains(
-            position=0.68,
+            position=0.62,
             velocity=0.95,
             surface_time=0.135,
             drive_time=0.28,
-            observer=3.0,
-            fix_time=0.652,
-            tolerance=1.0,
-            least_scale=0.42,
+            observer=2.7,
+            fix_time=0.8,
+            tolerance=0.72,
+            least_scale=0.5,
             wave_share=0.4,
-            wave_scale=0.6,
-            load_share=0.75,
+            wave_scale=0.66,
+            load_share=0.85,
             play_time=0.9,
         ),
         yaw=AxisGains(
@@ -135,42 +138,42 @@ TUNED = Gains(
             velocity=1.5,
             surface_time=0.12,
             drive_time=0.3,
-            observer=3.2,
-            fix_time=1.65,
+            observer=2.9,
+            fix_time=1.5,
             tolerance=0.9,
             least_scale=0.55,
             wave_share=0.5,
-            wave_scale=0.7,
+            wave_scale=0.82,
             load_share=0.7,
             play_time=0.45,
         ),
     ),
     law_with_air=LawGains(
         translation=AxisGains(
-            position=0.45,
-            velocity=1.4,
+            position=0.52,
+            velocity=1.45,
             surface_time=0.12,
             drive_time=0.28,
-            observer=1.6,
-            fix_time=1.0,
-            tolerance=0.7,
+            observer=1.9,
+            fix_time=0.8,
+            tolerance=0.55,
             least_scale=0.55,
-            wave_share=0.25,
-            wave_scale=0.75,
+            wave_share=0.35,
+            wave_scale=0.68,
             load_share=0.92,
-            play_time=0.7,
+            play_time=0.8,
         ),
         yaw=AxisGains(
-            position=0.45,
+            position=0.65,
             velocity=1.6,
             surface_time=0.1,
-            drive_time=0.5,
-            observer=1.7,
+            drive_time=0.35,
+            observer=2.1,
             fix_time=1.5,
-            tolerance=1.0,
+            tolerance=0.7,
             least_scale=0.55,
             wave_share=0.3,
-            wave_scale=0.8,
+            wave_scale=0.85,
             load_share=0.92,
             play_time=0.6,
         ),
@@ -186,10 +189,12 @@ TUNED = Gains(
         actor_rate=0.253,
         steady_rate=0.0646,
         critic_push=0.00742,
-        windage_rate=0.02,
+        windage_rate=0.03,
         thrust_rate=0.0713,
         wave_damping=0.15,
-        manoeuvre_time=0.185,
+        lag_memory=60.0,
+        most_lag=2.0,
+        manoeuvre_time=0.3,
     ),
     pid=PidGains(
         translation=PidAxis(

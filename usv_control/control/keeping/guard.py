@@ -16,6 +16,7 @@ def fault_in(design: Design, learnt: Learnt) -> str:
         learnt.wind.correction,
         learnt.thrust_gains,
         learnt.scale,
+        learnt.lag,
     )
     if not math.isfinite(sum(map(sum, rows))):
         return "the DP law's weights are not finite"

@@ -27,6 +27,7 @@ from usv_control.control.keeping.critic import (
     train_critic,
 )
 from usv_control.control.keeping.design import Design, axis_gains
+from usv_control.control.keeping.drive_lag import fit_lag
 from usv_control.control.keeping.gains import AxisGains
 from usv_control.control.keeping.perception import Belief, Observer, Sample, explain, unexplained
 from usv_control.control.keeping.reference import Tracking
@@ -67,6 +68,8 @@ class Learnt(NamedTuple):
     """ϖ_a and ϖ_c of the last lesson."""
     manoeuvre: Row
     """The reference's acceleration, as late as the observer would see its effect."""
+    lag: Row
+    """The fit of the drives' lag."""
 
 
 @kernel
@@ -82,6 +85,7 @@ def untrained(thrusters: int, outside_cost: float) -> Learnt:
         [0.0] * 3,
         [0.0] * 3,
         [0.0] * 3,
+        [0.0] * 2,
     )
 
 
@@ -107,8 +111,9 @@ def learn(
     for axis, gains in enumerate(axis_gains(design, seen.has_air)):
         error = aim.error[axis] / (gains.tolerance * design.tolerance[axis])
         _judge(design, learnt, axis, error, dt)
-        _rescale(design, gains, learnt, axis, belief.waves.certainty, dt)
+        _rescale(design, gains, learnt, axis, design.wave_filter * belief.waves.certainty, dt)
     _adapt_thrust_gains(design, shares, learnt, observer, aim, dt)
+    fit_lag(design, learnt.lag, observer, belief.waves, dt)
     if seen.has_air:
         _fit_windage(design, learnt, observer, seen, belief.waves.certainty, dt)
     _fit_actor(design, learnt, observer, aim, dt)

@@ -20,6 +20,7 @@ from usv_control.estimation.wave_period import (
     FLAT_WATER,
     Analyser,
     Waves,
+    find_waves,
     listen,
     start_analyser,
 )
@@ -46,10 +47,22 @@ class Sample(NamedTuple):
 
 class Observer(NamedTuple):
     axes: tuple[WaveFilter, WaveFilter, WaveFilter]
-    analyser: Analyser
+    load_spectrum: Analyser
+    thrust_spectrum: Analyser
     delayed: Row
     thrust: Row
-    """The commanded wrench after the drives' delay, and after their lag too."""
+    lagged_again: Row
+    """The commanded wrench after the drives' delay, after their lag too, and after it twice."""
+    as_filed: Row
+    """After the lag that the vessel file gives."""
+
+
+class Expected(NamedTuple):
+    acceleration: tuple[float, float, float]
+    by_lag: tuple[float, float, float]
+    """Its derivative by the drives' lag."""
+    as_filed: tuple[float, float, float]
+    """With the vessel file's lag. A learnt one could explain the waves away."""
 
 
 class Belief(NamedTuple):
@@ -75,6 +88,9 @@ def start_observer(design: Design, seen: Sample, explained: Row) -> Observer:
             start_wave_filter(r, load[2] + explained[2], _VELOCITY_NOISE[2]),
         ),
         start_analyser(seen.velocity),
+        start_analyser(AT_REST),
+        [surge, sway, yaw],
+        [surge, sway, yaw],
         [surge, sway, yaw],
         [surge, sway, yaw],
     )
@@ -97,22 +113,42 @@ def follow_track(design: Design, track: Track, seen: Sample, dt: float) -> Track
 
 
 @kernel
-def known_acceleration(
-    design: Design, observer: Observer, velocity: Velocity, thrust: Wrench, wind: Wrench, dt: float
-) -> tuple[float, float, float]:
-    """The mean over the last `dt` of what `thrust`, as commanded, `wind` and the water did."""
-    delayed, lagged = observer.delayed, observer.thrust
+def expect(
+    design: Design,
+    observer: Observer,
+    last: Belief,
+    thrust: Wrench,
+    wind: Wrench,
+    lag: float,
+    dt: float,
+) -> Expected:
+    """What `thrust`, as commanded, `wind` and the water did over the last `dt`."""
+    _, _, _, delayed, lagged, again, as_filed = observer
     smooth(delayed, thrust, dt / (dt + design.delay))
-    share = smoothing(dt, design.lag)
-    gap = share * design.lag / dt
-    water = resistance(design.hull, velocity.surge, velocity.sway, velocity.yaw_rate)
+    share = smoothing(dt, lag)
+    gap, (u, v, r) = share * lag / dt, last.velocity
+    water = resistance(design.hull, u, v, r)
     net = Wrench(
         delayed[0] + gap * (lagged[0] - delayed[0]) + wind.surge - water.surge,
         delayed[1] + gap * (lagged[1] - delayed[1]) + wind.sway - water.sway,
         delayed[2] + gap * (lagged[2] - delayed[2]) + wind.yaw - water.yaw,
     )
+    rate = share / dt
     smooth(lagged, delayed, share)
-    return acceleration(design.hull.inertia, net)
+    slope = Wrench(
+        rate * (again[0] - lagged[0]), rate * (again[1] - lagged[1]), rate * (again[2] - lagged[2])
+    )
+    smooth(again, lagged, share)
+    smooth(as_filed, delayed, smoothing(dt, design.lag))
+    unlearnt = Wrench(
+        net.surge + as_filed[0] - lagged[0],
+        net.sway + as_filed[1] - lagged[1],
+        net.yaw + as_filed[2] - lagged[2],
+    )
+    inertia = design.hull.inertia
+    return Expected(
+        acceleration(inertia, net), acceleration(inertia, slope), acceleration(inertia, unlearnt)
+    )
 
 
 @kernel
@@ -121,15 +157,19 @@ def observe(
     observer: Observer,
     last: Belief,
     seen: Sample,
-    known: Row,
+    expected: Expected,
     explained: Row,
     scale: Row,
     dt: float,
 ) -> Belief:
     """`explained` is the actor's output, and `scale` the critic's gain scale."""
     track, waves = follow_track(design, last.track, seen, dt), last.waves
-    if design.wave_filter:
-        waves = listen(observer.analyser, waves, track.velocity, known, design.lever, dt)
+    known, by_lag, as_filed = expected
+    surge_thrust, sway_thrust, moment = observer.as_filed
+    thrust = acceleration(design.hull.inertia, Wrench(surge_thrust, sway_thrust, moment))
+    listen(observer.thrust_spectrum, AT_REST, thrust, dt)
+    if listen(observer.load_spectrum, track.velocity, as_filed, dt):
+        waves = find_waves(observer.load_spectrum, waves, design.lever)
 
     fix, heading = seen.pose, last.pose.yaw
     ahead, aside = to_body(heading, fix.x - last.fix.x, fix.y - last.fix.y)
@@ -139,7 +179,7 @@ def observe(
     for i in range(3):
         gains, noise = axes[i], _VELOCITY_NOISE[i]
         bandwidth = gains.observer * scale[i] ** power
-        wave_noise = gains.wave_share * 4.0 * damping**2 * waves.density[i]
+        wave_noise = design.wave_filter * gains.wave_share * 4.0 * damping**2 * waves.density[i]
         spectrum = Spectrum(
             noise * gains.fix_time**2,
             noise,
@@ -148,7 +188,7 @@ def observe(
             waves.frequency,
             damping,
         )
-        predict(observer.axes[i], spectrum, known[i] - explained[i], dt)
+        predict(observer.axes[i], spectrum, known[i] - explained[i], by_lag[i], dt)
         if seen.interval > 0.0:
             correct(observer.axes[i], spectrum, moved[i], track.velocity[i], seen.interval)
 
