@@ -36,7 +36,7 @@ class Trial:
         given = {"vessel": vessel, "simulated_vessel": truth, "mission": mission}
         vars(self.setup).update({name: value for name, value in given.items() if value})
         self.log: list[tuple[float, str]] = []
-        self.simulation = Simulation(self.setup, lambda _, text: self.log.append((self.now, text)))
+        self.simulation = Simulation(self.setup, lambda now, _, text: self.log.append((now, text)))
         self.scheduler, self.processes = self.simulation.scheduler, self.simulation.processes
         self.bus = Process(self.scheduler, "trial")
         self.boat: Boat = self.simulation.nodes["simulator"].plant.boat

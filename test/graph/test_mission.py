@@ -1,7 +1,7 @@
 import math
 
 import pytest
-from trials import armed, follow, is_thrusting, mission_of, points, polyline
+from trials import armed, follow, hold_joystick, is_thrusting, mission_of, points, polyline, started
 
 from hil.trial import Trial
 from usv_control.graph import topics
@@ -100,3 +100,34 @@ def test_arming_by_itself_happens_once_and_never_after_a_halt(halt):
         trial.request("reset")
         trial.run(3.0)
         assert (trial.mode, trial.status.armings) == (Mode.DISARMED, 0 if halted_first else 1)
+
+
+def test_a_mission_that_never_began_does_not_start_at_the_arming_after_a_stop():
+    trial = started(mission=OUT_AND_ROUND)
+    joystick = hold_joystick(trial)
+    for service in "arm", "stop", "reset", "arm":
+        assert trial.request(service).success
+        joystick.kill()
+        trial.run(1.2 if service != "arm" else 0.1)
+    trial.run(3.0)
+    assert (trial.mode, trial.status.latched) == (Mode.HOLD, True)
+
+
+def test_a_mission_that_has_lost_its_place_waits_and_says_where_it_would_start():
+    trial, _ = under_way_on_the_last_step()
+    for node in "safety_monitor", "mission":
+        trial.processes[node].kill()
+        trial.run(1.0)
+        trial.restart(node)
+    trial.run(1.0)
+    assert trial.request("arm").success
+    trial.run(2.0)
+    assert trial.mode is Mode.HOLD
+    assert "is at step 1" in trial.status.cause
+
+
+def test_a_refused_path_is_the_end_of_a_run_that_had_no_other():
+    trial = armed()
+    watcher = Scorekeeper(trial.bus, trial.setup)
+    trial.send(topics.PATH, polyline((0, 0), (9, 9), frame="odom"))
+    assert "frame 'odom'" in watcher.failure

@@ -16,6 +16,7 @@ from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Bool
 
+from hil.live import USV
 from usv_control.graph.parameters import load_parameters
 from usv_control.graph.table import nodes_of
 from usv_control.guidance.limits import MAX_PATH_POINTS
@@ -200,3 +201,21 @@ def test_a_pause_in_simulated_time_is_no_fault(graph):
     for _ in range(100):
         advance()
     assert (graph.mode, graph.status["latched"]) == ("hold", False)
+
+
+def test_a_restarted_monitor_keeps_the_fence_of_a_file_that_has_since_been_edited(graph, write):
+    fenced = LONG | {"fence": [[-50, -50], [6000, -50], [6000, 50], [-50, 50]]}
+    graph.start("sim", "--mission", str(write("m.yaml", fenced)), "--arm")
+    graph.wait_for(lambda: graph.mode == "follow", "the boat to sail")
+    write("m.yaml", "half an edit: [")
+    strike(graph, "safety_monitor", signal.SIGKILL, lambda: graph.mode == "disarmed")
+    assert graph.status["fenced"]
+
+
+def test_under_nohup_a_lost_terminal_changes_nothing(graph):
+    graph.start("sim", "--arm", command=("nohup", *USV, "run"))
+    graph.wait_for(lambda: graph.mode == "hold", "arming")
+    graph.launcher.send_signal(signal.SIGHUP)
+    graph.spin(1.0)
+    graph.wait_for_status()
+    assert graph.mode == "hold"

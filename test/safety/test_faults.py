@@ -12,7 +12,20 @@ from usv_control.graph import topics
 from usv_control.guidance.missions.mission import Hold
 from usv_control.safety.faults import FAULTS
 from usv_control.safety.reports import Mode, Response
-from usv_control.signals import Battery, Fix, Goal, Heading, Polyline, Pose, Thrusts, Vector, Wrench
+from usv_control.signals import (
+    Battery,
+    Fix,
+    Goal,
+    Heading,
+    Odometry,
+    Polyline,
+    Pose,
+    StampedVelocity,
+    Thrusts,
+    Vector,
+    Velocity,
+    Wrench,
+)
 from usv_control.vessel.description import load_vessel
 
 DISARMED, HOLD, FOLLOW, MANUAL = Mode.DISARMED, Mode.HOLD, Mode.FOLLOW, Mode.MANUAL
@@ -142,6 +155,14 @@ def stutter(trial):
     return lambda: None
 
 
+def mistimed(offset):
+    def inject(trial):
+        ahead = Velocity(1.0, 0.0, 0.0)
+        return trial.stream(topics.CMD_VEL, lambda now: StampedVelocity(now + offset, ahead)).kill
+
+    return inject
+
+
 def storm(trial):
     plant = trial.simulation.nodes["simulator"].plant
     calm = plant.weather
@@ -198,6 +219,7 @@ ROWS = [
     Row("intruder", 0.05, STOP, ARMED, intrude),
     Row("safety_monitor", 0.25, STOP, ARMED, silence(topics.COMMAND)),
     Row("thrusters", 0.25, STOP, ARMED, silence(topics.THRUSTERS_REPORT)),
+    Row("all_thrusters", 0.5, STOP, ARMED, silence(topics.THRUSTER_FEEDBACK)),
     taken_over("true", switch(topics.EXTERNAL_CONTROL)),
     bad_odometry("silent", silence(topics.ODOM)),
     bad_odometry("not finite", odometry(pose=Pose(math.nan, 0.0, 0.0))),
@@ -238,7 +260,15 @@ ROWS = [
     lost_keeper("dead", kill("station_keeper")),
     lost_keeper("frozen", freeze("station_keeper")),
     lost_keeper("not finite", not_finite(topics.KEEPER_WRENCH), arises_in=(HOLD,)),
-    Row("policy", 0.1, FALL_BACK, (FOLLOW,), push_off_the_path, arises_in=(FOLLOW,)),
+    Row(
+        "policy",
+        0.1,
+        FALL_BACK,
+        (FOLLOW,),
+        push_off_the_path,
+        arises_in=(FOLLOW,),
+        settings={"safety.max_position_jump": 10},
+    ),
     Row("dp_weights", 0.02, FALL_BACK, (HOLD,), poison_weights, arises_in=(HOLD,)),
     lost_thruster("fault", fail_thruster, settings=ON_X),
     Row("weather", 10.0, WARN, (HOLD,), storm, bars_arming=False, arises_in=(HOLD,)),
@@ -249,6 +279,8 @@ ROWS = [
     low_battery("charge", battery(0.24)),
     low_battery("voltage", battery(math.nan, 23.0), settings={"safety.battery_low_voltage": 24}),
     Row("outside_fence", 0.1, WARN, EVERY_MODE, fence_elsewhere, False, (DISARMED, HOLD, MANUAL)),
+    Row("manual_clock", 0.1, WARN, EVERY_MODE, mistimed(-0.25), bars_arming=False, case="late"),
+    Row("manual_clock", 0.1, WARN, EVERY_MODE, mistimed(0.08), bars_arming=False, case="early"),
     Row("timing", 1.0, WARN, EVERY_MODE, stutter, bars_arming=False),
 ]
 TESTED_ON_THEIR_OWN = {"fence": 0.12, "manual": 0.25, "controller": 1.0}
@@ -485,3 +517,67 @@ def test_a_battery_that_sags_for_a_moment_is_no_fault():
         trial.run(3.0)
         trial.send(topics.BATTERY, Battery(0.5, math.nan))
     assert trial.mode is FOLLOW
+
+
+def test_void_battery_readings_do_not_hide_a_critical_one():
+    trial = in_mode(ROWS[0], FOLLOW)
+    trial.stream(topics.BATTERY, lambda now: Battery(0.03 if now % 2 > 0.3 else math.nan, math.nan))
+    assert trial.time_until(lambda: trial.mode is HOLD, 9.0) <= 5.0
+
+
+def test_one_kill_switch_that_is_off_does_not_hide_another_that_is_on():
+    trial = in_mode(ROWS[0], FOLLOW)
+    trial.stream(topics.ESTOP, lambda _: True, period=1.0)
+    trial.stream(topics.ESTOP, lambda _: False)
+    for _ in range(20):
+        trial.run(0.23)
+        assert not trial.request("reset").success
+
+
+def test_a_receiver_that_has_never_had_a_fix_bars_arming():
+    trial = Trial()
+    trial.stream(topics.FIX, lambda now: Fix(now, math.nan, math.nan))
+    trial.run(1.0)
+    assert "GNSS" in trial.request("arm").message
+
+
+@pytest.mark.parametrize("mode", AUTOMATIC)
+def test_a_driver_that_repeats_its_last_pose_does_not_send_the_boat_away(mode):
+    trial = in_mode(ROWS[0], mode)
+    trial.run(5.0)
+    there, last = trial.boat.pose, trial.simulation.nodes["simulator"].plant.reading
+    stuck = last.pose._replace(y=last.pose.y + 0.1)
+    trial.tamper(topics.ODOM, lambda good: replace(good, pose=stuck, velocity=last.velocity))
+    assert trial.time_until(lambda: trial.mode is Mode.ADRIFT, 10.0) < 4.0
+    assert math.dist(trial.boat.pose[:2], there[:2]) < 5.0
+    assert trial.time_until(lambda: is_thrusting(trial), 10.0) == math.inf
+
+
+def test_a_twist_in_the_wrong_axes_is_named():
+    trial = in_mode(ROWS[0], FOLLOW)
+    trial.run(3.0)
+    trial.tamper(topics.ODOM, lambda good: replace(good, velocity=Velocity(0.0, 0.0, 0.0)))
+    assert trial.time_until(lambda: trial.mode is Mode.ADRIFT, 10.0) < 3.0
+    assert "the twist must be in the boat's axes" in trial.status.cause
+
+
+def test_a_second_source_of_odometry_that_the_monitor_discards_steers_nothing():
+    trial = in_mode(ROWS[0], HOLD)
+    trial.stream(topics.ODOM, lambda now: Odometry(now + 0.1, Pose(9, 9, 0), Velocity(0, 0, 0)))
+    trial.run(10.0)
+    assert math.hypot(*trial.boat.pose[:2]) < 0.1
+
+
+def test_a_controller_that_has_had_no_odometry_bars_arming():
+    trial = Trial()
+    listeners = trial.scheduler.subscribers["odom"]
+    listeners[:] = [entry for entry in listeners if entry[0].name != "path_follower"]
+    trial.run(1.0)
+    assert trial.request("arm").message == "`path_follower` is still connecting to its inputs"
+
+
+def test_replanning_does_not_hide_a_boat_that_makes_no_way():
+    trial = in_mode(ROWS[0], FOLLOW)
+    tether(trial)
+    trial.stream(topics.PATH, lambda now: polyline(trial.boat.pose[:2], (99, now)), period=1.0)
+    assert trial.time_until(lambda: trial.mode is HOLD, 60.0) <= 30.0

@@ -99,9 +99,10 @@ def test_hold_overrules_a_stuck_joystick_until_its_button_is_let_go():
     trial = armed()
     hold_joystick(trial, surge=0.5)
     trial.run(1.0)
-    trial.request("hold")
-    trial.run(3.0)
-    assert trial.mode is Mode.HOLD
+    for _ in range(2):
+        trial.request("hold")
+        trial.run(1.5)
+        assert trial.mode is Mode.HOLD
     trial.send(topics.JOY, Joystick(trial.now, (0.0,) * 4, (0,) * 5))
     trial.run(0.2)
     assert trial.mode is Mode.MANUAL

@@ -99,3 +99,16 @@ def test_a_goal_with_no_heading_is_reached_facing_the_way_that_the_boat_came():
     trial.send(topics.GOAL_POSE, Goal(Pose(0.0, 10.0, math.nan)))
     trial.run(40.0)
     assert trial.boat.pose == pytest.approx((0, 10, math.pi / 2), abs=0.1)
+
+
+def test_a_fence_that_leaves_the_boat_outside_suspends_a_path_until_one_leads_back():
+    trial = following()
+    trial.stream(topics.FENCE, lambda _: Polyline(square(10) + points(0, 30)), period=1.0)
+    for _ in range(5):
+        trial.run(2.0)
+        trial.request("resume")
+    assert trial.boat.pose.x < 8.0
+    trial.send(topics.PATH, polyline(trial.boat.pose[:2], (0, 30)))
+    trial.run(1.0)
+    trial.request("resume")
+    assert trial.time_until(lambda: trial.status.reference.standing is Standing.REACHED, 60) < 60

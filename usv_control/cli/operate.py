@@ -1,6 +1,7 @@
 """The commands that operate a running graph."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated
 
 from typer import Exit, Option
@@ -8,6 +9,7 @@ from typer import Exit, Option
 from usv_control.cli.options import JsonOption
 from usv_control.cli.output import remarks, results, show
 from usv_control.errors import InputError, JobError
+from usv_control.nodes.isolation import Address
 
 NamespaceOption = Annotated[
     str | None, Option(metavar="NAME", help="Which graph, if several run on this computer.")
@@ -38,12 +40,16 @@ def request_command(service: str) -> Callable[..., None]:
             graphs = client.find_graphs(namespace, network)
         else:
             graphs = [client.find_graph(namespace, network)]
-        replies = []
-        for graph in graphs:
+
+        def ask(graph: Address) -> tuple[bool, str]:
             try:
-                replies.append(client.request(graph, service))
+                return client.request(graph, service)
             except JobError as error:
-                replies.append((False, str(error)))
+                return False, str(error)
+
+        # At once, so that a graph that does not answer keeps no other from stopping.
+        with ThreadPoolExecutor(len(graphs)) as pool:
+            replies = list(pool.map(ask, graphs))
         success = all(accepted for accepted, _ in replies)
         message = "\n".join(text for _, text in replies)
         if as_json:

@@ -120,11 +120,10 @@ def sim(
     }
     setup = Setup(load_parameters(params, _gathered(settings, named)))
 
-    def log(node: str, text: str) -> None:
-        remarks.print(f"{simulation.scheduler.now:7.1f} s  {node}: {text}", soft_wrap=True)
+    def log(now: float, node: str, text: str) -> None:
+        remarks.print(f"{now:7.1f} s  {node}: {text}", soft_wrap=True)
 
-    simulation = Simulation(setup, log)
-    watcher, failure = simulation.sail(timeout, keep_track=picture is not None)
+    watcher, failure = Simulation(setup, log).sail(timeout, keep_track=picture is not None)
     _finish(setup, watcher, failure, picture, as_json)
 
 

@@ -7,7 +7,7 @@ from usv_control.graph.bus import Bus, Topic
 from usv_control.graph.senses import air_in_body_axes
 from usv_control.graph.setup import Setup
 from usv_control.safety.freshness import ANEMOMETER_TIMEOUT, NEVER, ORDER_TIMEOUT, is_fresh
-from usv_control.safety.navigation import is_possible
+from usv_control.safety.navigation import Navigation
 from usv_control.safety.reports import ControllerReport, Order
 from usv_control.signals import (
     NO_WRENCH,
@@ -22,6 +22,8 @@ from usv_control.signals import (
 _REPORT_PERIOD = 0.05
 _REPORT_PERIOD_WHILE_STEERING = 0.5
 _LATENESS_MEMORY = 1.0
+_GRACE = 0.1
+"""Lost odometry is the monitor's to act on, so it is given the time to do so first."""
 _LONGEST_GAP = 0.3
 """After a longer one, what the law remembers of the motion is no longer true."""
 
@@ -38,12 +40,14 @@ class ControllerNode(ABC):
     ) -> None:
         self._bus, self._vessel, self._name, self._period = bus, setup.vessel, name, period
         self._order = Order(NEVER)
-        self._odometry: Odometry | None = None
+        limits, frames = setup.parameters.safety, setup.parameters.frames
+        self._navigation = Navigation(setup.vessel, limits, frames.map, frames.body)
         self._air = Air(NEVER, Vector(0.0, 0.0))
         self._achieved = NO_WRENCH
         self._demand: Demand | None = None
         self._ticked = self._late_at = self._reported_at = NEVER
         self._reported: tuple[object, ...] = ()
+        self._connected = False
         self.notice = ""
 
         self._publish_wrench = bus.publisher(wrench)
@@ -59,16 +63,16 @@ class ControllerNode(ABC):
     def steer(self, dt: float, order: Order, seen: Situation, engaging: bool) -> Demand | None:
         """None if the order cannot be carried out yet."""
 
+    def has_heard_enough(self, order: Order) -> bool:
+        return order.stamp > NEVER and self._navigation.odometry is not None
+
     def _on_order(self, order: Order) -> None:
         if order.steering != self._name:
             self._demand = None
         self._order = order
 
     def _on_odometry(self, odometry: Odometry) -> None:
-        last = self._odometry
-        out_of_order = last is not None and odometry.stamp < last.stamp <= self._bus.now()
-        if is_possible(odometry) and not out_of_order:
-            self._odometry = odometry
+        self._navigation.accept(odometry, self._bus.now())
 
     def _on_air(self, air: Air) -> None:
         self._air = air_in_body_axes(self._vessel, air) or self._air
@@ -77,12 +81,12 @@ class ControllerNode(ABC):
         self._achieved = achieved.wrench
 
     def _tick(self) -> None:
-        now, order, odometry = self._bus.now(), self._order, self._odometry
+        now, order, odometry = self._bus.now(), self._order, self._navigation.odometry
         dt, first, self._ticked = now - self._ticked, self._ticked == NEVER, now
         if dt >= 2 * self._period and not first:
             self._late_at = now
         called = order.steering == self._name and is_fresh(order.stamp, now, ORDER_TIMEOUT)
-        if not called or odometry is None:
+        if not (called and odometry and self._navigation.current(now - _GRACE)):
             self._demand = None
             return
         seen = Situation(
@@ -104,7 +108,9 @@ class ControllerNode(ABC):
         now, demand = self._bus.now(), self._demand
         late = now - self._late_at < _LATENESS_MEMORY
         if demand is None:
-            self._publish_report(ControllerReport(now, note=self.notice, late=late))
+            self._connected = self._connected or self.has_heard_enough(self._order)
+            deaf = not self._connected
+            self._publish_report(ControllerReport(now, note=self.notice, late=late, deaf=deaf))
             self._reported = ()
             return
         news = (demand.law, demand.fallback, demand.overpowered, demand.note or self.notice, late)

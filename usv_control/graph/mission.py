@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from enum import Enum, auto
 
 from usv_control.graph import topics
 from usv_control.graph.bus import Bus
@@ -25,6 +26,18 @@ _REPORT_PERIOD = 0.1
 _RESEND_PERIOD = 1.0
 _ALREADY_THERE = 2.0
 _IGNORED_ITEMS_LISTED = 10
+_UNARMED = (Mode.DISARMED, Mode.STOPPED)
+
+
+class Phase(Enum):
+    """Of the present step."""
+
+    DUE = auto()
+    OFFERED = auto()
+    SAILING = auto()
+    REFUSED = auto()
+    """Until the next arming."""
+    REPLACED = auto()
 
 
 class MissionNode:
@@ -33,14 +46,12 @@ class MissionNode:
     def __init__(self, bus: Bus, setup: Setup) -> None:
         self._bus, self._max_transit = bus, setup.parameters.max_transit
         self._steps = setup.mission.steps if setup.mission else ()
-        self._remarks = _remarks(setup.mission, setup.vessel.max_speed) if setup.mission else []
-        self._step, self._held = 0, 0.0
-        self._offer: Offer | None = None
-        self._ticket = 0
-        self._offered_at = NEVER
-        self._accepted = self._interrupted = self._replaced = False
-        self._failure = ""
+        self._interrupted = setup.restarted
+        self._ticket, self._offered_at = 0, NEVER
         self._last: Status | None = None
+        self._begin(0)
+        for remark in _remarks(setup.mission, setup.vessel.max_speed) if setup.mission else ():
+            bus.log(remark)
 
         self._publish_offer = bus.publisher(topics.OFFER)
         self._publish_report = bus.publisher(topics.MISSION_REPORT)
@@ -50,10 +61,13 @@ class MissionNode:
             speed = (setup.vessel.cruise_speed + setup.vessel.max_speed) / 2
             on_vrx_task(bus, setup, lambda task: self._take_up(mission_for(task, speed)))
 
+    def _begin(self, step: int) -> None:
+        self._step, self._phase, self._held, self._failure = step, Phase.DUE, 0.0, ""
+        self._offer: Offer | None = None
+
     def _take_up(self, mission: Mission) -> None:
         if self._steps:  # A new task, not the one that a restart has interrupted.
-            self._step, self._held, self._offer = 0, 0.0, None
-            self._ticket, self._accepted, self._failure = 0, False, ""
+            self._begin(0)
         self._steps = mission.steps
 
     def _report(self) -> None:
@@ -65,62 +79,61 @@ class MissionNode:
     def _on_status(self, status: Status) -> None:
         last, self._last = self._last, status
         if last is None:
-            self._join(status)
-        elif status.armings != last.armings or status.mode in (Mode.DISARMED, Mode.STOPPED):
+            self._join(status.reference)
+        elif last.armings and (status.armings != last.armings or status.mode in _UNARMED):
             self._note_disarming()
-        if self._step >= len(self._steps) or self._failure or status.pose is None:
+        if self._step >= len(self._steps) or status.pose is None or status.mode in _UNARMED:
             return
-        reference = status.reference
-        if reference and reference.ticket == self._ticket > 0:
-            self._watch(reference, min(status.stamp - last.stamp, 1.0) if last else 0.0)
-        elif status.refused and status.refused.ticket == self._ticket > 0:
-            self._fail(f"step {self._step + 1} was refused: {status.refused.reason}")
-        elif self._accepted:
-            self._replaced = True
-            self._fail("another path or goal has replaced it")
-        if status.mode in (Mode.HOLD, Mode.FOLLOW) and not (self._accepted or self._failure):
+        if self._phase in (Phase.OFFERED, Phase.SAILING):
+            self._watch(status, min(status.stamp - last.stamp, 1.0) if last else 0.0)
+        if self._step < len(self._steps) and status.mode in (Mode.HOLD, Mode.FOLLOW):
             self._make_offer(status.pose)
 
-    def _join(self, status: Status) -> None:
+    def _join(self, reference: ReferenceStatus | None) -> None:
         """A restarted node takes up the step that the monitor still holds."""
-        for remark in self._remarks:
-            self._bus.log(remark)
-        self._interrupted = status.armings > 0
-        reference = status.reference
         if reference and reference.source == MISSION:
             self._step, self._ticket = reference.step, reference.ticket
-        self._accepted = reference is not None
+        if reference and self._interrupted:
+            self._phase = Phase.SAILING
 
     def _note_disarming(self) -> None:
         """The monitor drops its reference at the next arming, so it must be offered again."""
-        self._interrupted = self._interrupted or self._ticket > 0
-        self._ticket, self._accepted = 0, False
-        if not self._replaced:
-            self._failure = ""
+        self._interrupted = True
+        if self._phase is not Phase.REPLACED:
+            self._phase, self._failure = Phase.DUE, ""
 
-    def _watch(self, reference: ReferenceStatus, dt: float) -> None:
-        self._accepted, self._interrupted = True, False
-        if self._offer and reference.distance > 0.0:
-            self._offer = replace(self._offer, start_distance=reference.distance)
-        if reference.standing is not Standing.REACHED:
-            return
+    def _watch(self, status: Status, dt: float) -> None:
+        reference, refused = status.reference, status.refused
+        if reference and reference.ticket == self._ticket > 0:
+            self._phase, self._interrupted = Phase.SAILING, False
+            if self._offer and reference.distance > 0.0:
+                self._offer = replace(self._offer, start_distance=reference.distance)
+            if reference.standing is Standing.REACHED:
+                self._dwell(dt)
+        elif refused and refused.ticket == self._ticket > 0:
+            self._fail(Phase.REFUSED, f"step {self._step + 1} was refused: {refused.reason}")
+        elif self._phase is Phase.SAILING:
+            self._fail(Phase.REPLACED, "another path or goal has replaced it")
+
+    def _dwell(self, dt: float) -> None:
         step = self._steps[self._step]
         self._held += dt
         if not isinstance(step, Hold) or self._held >= step.seconds:
-            self._step, self._held = self._step + 1, 0.0
-            self._offer, self._ticket, self._accepted = None, 0, False
+            self._begin(self._step + 1)
             if self._step == len(self._steps):
                 self._bus.log("the mission is complete")
 
     def _make_offer(self, boat: Pose) -> None:
         now = self._bus.now()
-        if self._step == len(self._steps):
-            return
-        if self._ticket == 0:
-            self._ticket, self._offered_at = round(now * 1000) + 1, NEVER
-            offer = self._offer or self._fresh_offer(boat)
-            self._offer = offer and replace(offer, ticket=self._ticket, wait=self._interrupted)
-        if self._offer and now - self._offered_at >= _RESEND_PERIOD:
+        if self._phase is Phase.DUE and (offer := self._offer or self._fresh_offer(boat)):
+            self._ticket = max(round(now * 1000), self._ticket + 1)
+            self._offer = replace(offer, ticket=self._ticket, wait=self._interrupted)
+            self._phase, self._offered_at = Phase.OFFERED, NEVER
+        if (
+            self._phase is Phase.OFFERED
+            and self._offer
+            and now - self._offered_at >= _RESEND_PERIOD
+        ):
             self._offered_at = now
             self._publish_offer(self._offer)
 
@@ -129,7 +142,8 @@ class MissionNode:
         points = tuple((x, y) for x, y in step.points.tolist())
         transit = math.dist(boat[:2], points[0])
         if self._step == 0 and transit > self._max_transit:
-            self._fail(f"it starts {transit:.0f} m away; check the datum, or raise max_transit")
+            why = f"it starts {transit:.0f} m away; check the datum, or raise max_transit"
+            self._fail(Phase.REFUSED, why)
             return None
         if isinstance(step, Hold):
             return Offer(0, self._step, points, yaw=None if math.isnan(step.yaw) else step.yaw)
@@ -138,8 +152,8 @@ class MissionNode:
             points, speeds = ((boat.x, boat.y), *points), (None, *speeds)
         return Offer(0, self._step, points, speeds)
 
-    def _fail(self, reason: str) -> None:
-        self._failure = reason
+    def _fail(self, phase: Phase, reason: str) -> None:
+        self._phase, self._failure = phase, reason
         self._bus.log(f"the mission has ended: {reason}", warning=True)
 
 

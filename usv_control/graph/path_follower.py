@@ -24,6 +24,9 @@ class PathFollowerNode(ControllerNode):
     def _on_route(self, route: tuple[int, Path]) -> None:
         self._newest = route
 
+    def has_heard_enough(self, order: Order) -> bool:
+        return super().has_heard_enough(order) and bool(self._newest or not order.route)
+
     def steer(self, dt: float, order: Order, seen: Situation, engaging: bool) -> Demand | None:
         """A route may arrive after its order. Till then a boat under way keeps to its last."""
         if self._newest and self._newest[0] == order.route:

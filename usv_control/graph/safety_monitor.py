@@ -38,7 +38,7 @@ class SafetyMonitorNode:
         parameters, vessel, mission = setup.parameters, setup.vessel, setup.mission
         limits, frames = parameters.safety, parameters.frames
         zones = mission.zones if mission else ()
-        navigation = Navigation(limits, frames.map, frames.body)
+        navigation = Navigation(vessel, limits, frames.map, frames.body)
         evidence = self._evidence = Evidence(limits, navigation, bus.now())
         manual = ManualControl(vessel, parameters.manual)
         vetting = Vetting(zones, frames.map, setup.fence_margin, vessel.length, self._whereabouts)
@@ -72,8 +72,8 @@ class SafetyMonitorNode:
         bus.digest(topics.FENCE, vetting.outline, self._on_fence)
         bus.subscribe(topics.SPEED, pilot.set_speed)
 
-        bus.subscribe(topics.JOY, manual.joystick)
-        bus.subscribe(topics.CMD_VEL, manual.twist)
+        bus.subscribe(topics.JOY, lambda joy: manual.joystick(joy, bus.now()))
+        bus.subscribe(topics.CMD_VEL, lambda twist: manual.twist(twist, bus.now()))
         bus.subscribe(topics.ESTOP, partial(self._on_switch, evidence.estop))
         bus.subscribe(topics.EXTERNAL_CONTROL, partial(self._on_switch, evidence.external_control))
         bus.subscribe(topics.HEARTBEAT, self._on_heartbeat)
@@ -99,20 +99,18 @@ class SafetyMonitorNode:
         self._evidence.air = air_in_body_axes(self._vessel, air) or self._evidence.air
 
     def _on_fix(self, fix: Fix) -> None:
-        if math.isfinite(fix.latitude + fix.longitude):
-            self._evidence.fix.beat(fix.stamp, self._bus.now())
+        self._evidence.fix.beat(fix.stamp, math.isfinite(fix.latitude), self._bus.now())
 
     def _on_heading(self, heading: Heading) -> None:
-        if math.isfinite(heading.yaw):
-            self._evidence.heading.beat(heading.stamp, self._bus.now())
+        self._evidence.heading.beat(heading.stamp, math.isfinite(heading.yaw), self._bus.now())
 
     def _on_heartbeat(self, _: None) -> None:
         self._evidence.heartbeat_heard = self._bus.now()
 
     def _on_switch(self, switch: Switch, on: bool) -> None:
-        changed = on != switch.on
+        was_on = switch.on
         switch.set(on, self._bus.now())
-        if changed:
+        if on != was_on:
             self._step()
 
     def _on_verdict(self, verdict: Verdict) -> None:

@@ -12,12 +12,14 @@ from usv_control.messages.cdr import Signal
 from usv_control.safety.reports import Reply
 
 Callback = Callable[[Any], None]
+Log = Callable[[float, str, str], None]
+"""Takes the time, the node and the text."""
 
 
 class Scheduler:
     """Messages take no time, and arrive in the order in which they were sent."""
 
-    def __init__(self, log: Callable[[str, str], None] = lambda node, text: None) -> None:
+    def __init__(self, log: Log) -> None:
         self.now = 0.0
         self.log = log
         self.subscribers: dict[str, list[tuple[Process, Callback]]] = defaultdict(list)
@@ -127,7 +129,7 @@ class Process:
         self._exits.append(callback)
 
     def log(self, text: str, warning: bool = False) -> None:
-        self._scheduler.log(self.name, text)
+        self._scheduler.log(self.now(), self.name, text)
 
     def terminate(self) -> None:
         if self.running:

@@ -7,12 +7,13 @@ from usv_control.graph.vrx_task import on_vrx_task
 from usv_control.guidance.missions.vrx import Task
 from usv_control.guidance.path import Path, Progress
 from usv_control.safety.navigation import is_possible
-from usv_control.safety.reports import MissionReport, Mode, Order, Route, Standing, Status
+from usv_control.safety.reports import FOLLOWER, MissionReport, Mode, Order, Route, Standing, Status
 from usv_control.signals import Odometry, Pose
 from usv_control.sim.scores import Scores, Tally
 from usv_control.sim.vrx_score import VrxScore
 
 _PERIOD = 0.1
+_LONGEST_SAMPLE = 1.0
 
 
 class Scorekeeper:
@@ -29,7 +30,7 @@ class Scorekeeper:
         self._route: Route | None = None
         self._progress: Progress | None = None
         self._started = False
-        self._sampled = 0.0
+        self._sampled = bus.now()
 
         simulated = setup.parameters.profile == "sim"
         bus.subscribe(topics.GROUND_TRUTH if simulated else topics.ODOM, self._on_odometry)
@@ -50,6 +51,8 @@ class Scorekeeper:
         """Why the run cannot complete, if that is so."""
         if self.status and self.status.mode is Mode.STOPPED:
             return f"stopped: {self.status.cause}"
+        if (status := self.status) and status.refused and status.armings and not status.reference:
+            return f"{status.refused.source} refused: {status.refused.reason}"
         return self.mission.failure
 
     def scores(self) -> Scores:
@@ -75,7 +78,7 @@ class Scorekeeper:
         self._started = self._started or status.armings > 0
 
     def _on_order(self, order: Order) -> None:
-        if order.route != self._order.route:
+        if (order.route, order.steering) != (self._order.route, self._order.steering):
             self._progress = None
         self._order = order
 
@@ -89,7 +92,7 @@ class Scorekeeper:
         now, status = self._bus.now(), self.status
         if now - self._sampled < 0.8 * _PERIOD or not is_possible(odometry):
             return
-        dt, self._sampled = now - self._sampled, now
+        dt, self._sampled = min(now - self._sampled, _LONGEST_SAMPLE), now
         if self.vrx_score:
             self.vrx_score.sample(now, odometry.pose)
         if not (self._started and status):
@@ -97,7 +100,8 @@ class Scorekeeper:
         self._tally.elapse(dt, status.mode in (Mode.FOLLOW, Mode.HOLD), status.on_fallback)
         if self.track is not None:
             self.track.append((odometry.pose, status.mode))
-        if self._route and self._route.number == self._order.route:
+        following = self._order.steering == FOLLOWER
+        if following and self._route and self._route.number == self._order.route:
             self._score_following(dt, odometry.pose, self._route)
         elif self._order.goal and (self._is_reached or self._is_only_holding(status)):
             self._tally.hold(dt, odometry.pose, self._order.goal)

@@ -14,9 +14,17 @@ _OPEN_SEA = Place(latitude=-35.0, longitude=155.0)
 
 @dataclass(frozen=True)
 class Setup:
-    """Files are read when first asked for, so that a node reads only those that it uses."""
+    """Files are read when first asked for, and then kept."""
 
     parameters: Parameters
+    restarted: bool = False
+    """This node has run before in the same graph."""
+
+    def again(self) -> "Setup":
+        """For a node that is restarted. No file is read anew."""
+        setup = Setup(self.parameters)
+        vars(setup).update(vars(self), restarted=True)
+        return setup
 
     @cached_property
     def vessel(self) -> Vessel:

@@ -1,10 +1,9 @@
 """A whole graph on the in-process scheduler."""
 
-from collections.abc import Callable
 from typing import Any
 
 from usv_control.graph.auto_arm import AutoArmNode
-from usv_control.graph.scheduler import Process, Scheduler
+from usv_control.graph.scheduler import Log, Process, Scheduler
 from usv_control.graph.scorekeeper import Scorekeeper
 from usv_control.graph.setup import Setup
 from usv_control.graph.table import NODES, nodes_of
@@ -17,9 +16,7 @@ _SLOWEST_SPEED = 0.1
 
 
 class Simulation:
-    def __init__(
-        self, setup: Setup, log: Callable[[str, str], None] = lambda node, text: None
-    ) -> None:
+    def __init__(self, setup: Setup, log: Log = lambda *_: None) -> None:
         """Building it reads and checks every file, as the real nodes would."""
         self.setup = setup
         self.scheduler = Scheduler(log)
@@ -30,8 +27,9 @@ class Simulation:
             self.start(name)
 
     def start(self, name: str) -> None:
+        setup = self.setup.again() if name in self.nodes else self.setup
         self.processes[name] = Process(self.scheduler, name)
-        self.nodes[name] = NODES[name].load()(self.processes[name], self.setup)
+        self.nodes[name] = NODES[name].load()(self.processes[name], setup)
 
     def sail(self, timeout: float | None, keep_track: bool = False) -> tuple[Scorekeeper, str]:
         """Arm, and run to the mission's end. Returns the scores, and why it failed if it did."""

@@ -44,8 +44,9 @@ class ThrustersNode:
         self._report(now)
 
     def _on_feedback(self, feedback: Thrusts) -> None:
-        """A thruster that has once been reported must keep being reported, with a finite thrust."""
+        """Once there is any feedback, every thruster must keep reporting a finite thrust."""
         now = self._bus.now()
+        self._healthy_at = self._healthy_at or dict.fromkeys(self._names, now)
         for name, thrust in zip(feedback.names, feedback.thrust, strict=False):
             if name in self._names:
                 self._healthy_at[name] = now if math.isfinite(thrust) else NEVER

@@ -27,7 +27,7 @@ GROUND_TRUTH = Topic("ground_truth", standard.ODOMETRY)
 # Planners
 PATH = Topic("path", standard.PATH, Delivery.EVENT)
 GOAL_POSE = Topic("goal_pose", standard.GOAL, Delivery.EVENT)
-SPEED = Topic("speed", standard.NUMBER, Delivery.EVENT)
+SPEED = Topic("speed", standard.NUMBER, Delivery.CONDITION)
 FENCE = Topic("fence", standard.POLYGON, Delivery.CONDITION)
 
 # People

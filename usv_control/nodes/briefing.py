@@ -18,6 +18,8 @@ class Briefing:
     settings: dict[str, Any] = field(default_factory=dict)
     launcher: int = 0
     """The process to die with, if any."""
+    folder: str = ""
+    """Where the run's snapshot is."""
 
     def environment(self) -> dict[str, str]:
         return {_VARIABLE: json.dumps(asdict(self)), "PYTHONSAFEPATH": "1"}

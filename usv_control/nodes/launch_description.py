@@ -3,9 +3,12 @@
 This runs under ROS's own Python, which may lack our libraries, so `usv-node` reads the files.
 """
 
+import atexit
 import json
 import os
 import subprocess
+from contextlib import ExitStack
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, RegisterEventHandler
@@ -47,12 +50,15 @@ def describe(profile: str, arm: bool = False) -> LaunchDescription:
 def _start(context: LaunchContext, profile: str) -> list[Any]:
     given = context.launch_configurations
     settings = {key: given[name] for name, (key, _) in _SETTINGS.items() if given[name]}
-    environment = Briefing(given["params"], settings, os.getpid()).environment()
+    held = ExitStack()
+    atexit.register(held.close)
+    folder = held.enter_context(TemporaryDirectory(prefix="usv_control-"))
+    environment = Briefing(given["params"], settings, os.getpid(), folder).environment()
     graph = _checked_graph(environment)
     if graph["profile"] != profile:
         raise InputError(f"{given['params']}: profile: is {graph['profile']}, not {profile}")
     address = address_for(profile, graph["namespace"])
-    lock = claim_graph(address)
+    held.enter_context(claim_graph(address))
     arming = ["auto_arm"] if given["arm"].lower() in ("true", "1") else []
     nodes = [
         Node(
@@ -65,7 +71,7 @@ def _start(context: LaunchContext, profile: str) -> list[Any]:
         )
         for name in graph["nodes"] + arming
     ]
-    release = RegisterEventHandler(OnShutdown(on_shutdown=lambda *_: lock.close()))
+    release = RegisterEventHandler(OnShutdown(on_shutdown=lambda *_: held.close()))
     return [LogInfo(msg=f"starting the graph in {address}"), release, *nodes]
 
 

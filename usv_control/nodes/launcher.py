@@ -5,18 +5,18 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from tempfile import TemporaryDirectory
 
 from usv_control.graph.auto_arm import AutoArmNode
-from usv_control.graph.parameters import load_parameters
 from usv_control.graph.scorekeeper import Scorekeeper
 from usv_control.graph.setup import Setup
-from usv_control.graph.simulation import Simulation
 from usv_control.graph.table import nodes_of
 from usv_control.nodes import isolation
 from usv_control.nodes.briefing import Briefing
 from usv_control.nodes.fleet import Fleet
 from usv_control.nodes.ros_bus import RosBus
 from usv_control.nodes.session import session
+from usv_control.nodes.snapshot import take_snapshot
 
 _LOOK_PERIOD = 0.1
 
@@ -43,22 +43,20 @@ class Outcome:
 def launch(
     plan: RunPlan, log: Callable[[str], None], show: Callable[[Scorekeeper], None]
 ) -> Outcome:
-    parameters = load_parameters(plan.briefing.profile, plan.briefing.settings)
-    setup = Setup(parameters)
-    Simulation(
-        setup
-    )  # Builds every node here first, so that a bad file is refused before any runs.
-    if not parameters.network:
-        isolation.keep_to_this_computer()
     with ExitStack() as held:
+        folder = held.enter_context(TemporaryDirectory(prefix="usv_control-"))
+        briefing = replace(plan.briefing, launcher=os.getpid(), folder=folder)
+        setup = take_snapshot(briefing)
+        parameters = setup.parameters
+        if not parameters.network:
+            isolation.keep_to_this_computer()
         address = isolation.address_for(parameters.profile, parameters.namespace)
         if plan.private:
             address = replace(address, domain=held.enter_context(isolation.private_domain()))
         held.enter_context(isolation.claim_graph(address))
         log(f"starting {setup.vessel.name} in {address}")
         bus = RosBus.of_node(*held.enter_context(session("launcher", address)), parameters, log)
-        environment = replace(plan.briefing, launcher=os.getpid()).environment()
-        fleet = Fleet(nodes_of(parameters), environment | address.environment(), log)
+        fleet = Fleet(nodes_of(parameters), briefing.environment() | address.environment(), log)
         held.callback(fleet.end)
         return _Watch(plan, setup, bus, fleet, show).until_over()
 

@@ -34,13 +34,9 @@ def main() -> None:
 
 def _check() -> None:
     """For a launch file: refuse bad files, or say which nodes to start, and where."""
-    from usv_control.graph.parameters import load_parameters
-    from usv_control.graph.setup import Setup
-    from usv_control.graph.simulation import Simulation
+    from usv_control.nodes.snapshot import take_snapshot
 
-    briefing = received_briefing()
-    parameters = load_parameters(briefing.profile, briefing.settings)
-    Simulation(Setup(parameters))
+    parameters = take_snapshot(received_briefing()).parameters
     graph = {"profile": parameters.profile, "namespace": parameters.namespace}
     print(json.dumps(graph | {"nodes": nodes_of(parameters)}))
 
@@ -50,13 +46,14 @@ def _run(entry: NodeEntry, ros_arguments: list[str]) -> None:
     if briefing.launcher:
         die_with(briefing.launcher)
 
-    from usv_control.graph.parameters import load_parameters
     from usv_control.graph.setup import Setup
     from usv_control.nodes.ros_bus import RosBus
     from usv_control.nodes.ros_parameters import expose, with_overrides
     from usv_control.nodes.session import session
+    from usv_control.nodes.snapshot import setup_for
 
-    parameters = load_parameters(briefing.profile, briefing.settings)
+    setup = setup_for(entry.name, briefing)
+    parameters = setup.parameters
     address = address_for(parameters.profile, parameters.namespace)
     if not parameters.network:
         keep_to_this_computer()
@@ -65,10 +62,11 @@ def _run(entry: NodeEntry, ros_arguments: list[str]) -> None:
         claim(address, entry.name),
         session(entry.name, address, ros_arguments, parameters=True) as (node, executor),
     ):
-        parameters = with_overrides(node, parameters)
+        if (parameters := with_overrides(node, parameters)) != setup.parameters:
+            setup = Setup(parameters, setup.restarted)
         bus = RosBus.of_node(node, executor, parameters, log.write)
         bus.wait_for_clock()
-        build(bus, Setup(parameters))
+        build(bus, setup)
         expose(node, parameters, bus.retuners)
         settle(entry.priority if parameters.realtime else 0)
         try:

@@ -63,7 +63,8 @@ class RosBus:
         self._handled = self._turns = 0
         self.ending = False
         self.retuners: dict[str, Callable[[Parameters], None]] = {}
-        for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+        under_nohup = signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
+        for number in (signal.SIGINT, signal.SIGTERM, *([] if under_nohup else [signal.SIGHUP])):
             signal.signal(number, lambda *_: self.end())
         if isinstance(clock, SimulatedClock):
             self.subscribe(CLOCK, clock.tick)

@@ -15,6 +15,7 @@ from usv_control.signals import NO_WRENCH, Air, Battery, Fix, StampedWrench, Vec
 
 BATTERY_SAG_TIME = 4.5
 _BATTERY_TIMEOUT = 5.0
+_KILL_SWITCH_MEMORY = 1.5
 
 
 @dataclass
@@ -24,9 +25,12 @@ class Switch:
     required: bool
     on: bool = False
     heard: float = NEVER
+    heard_on: float = NEVER
 
     def set(self, on: bool, now: float) -> None:
         self.on, self.heard = on, now
+        if on:
+            self.heard_on = now
 
     def is_missing(self, now: float) -> bool:
         return self.required and now - self.heard > freshness.SWITCH_TIMEOUT
@@ -83,7 +87,8 @@ class Evidence:
         # What the monitor has worked out for itself.
         self.stalled = self.manual_lost = self.no_headway = False
         self.on_mission = self.near_fence = self.outside_fence = False
-        self.can_follow = True
+        self.can_follow = self.has_thrusters = True
+        self.manual_mistimed = False
         self.fence_refusal = ""
 
     def battery(self, battery: Battery, now: float) -> None:
@@ -91,11 +96,13 @@ class Evidence:
         # Drivers that measure only the voltage often leave the charge at zero, not at NaN.
         by_voltage = battery.charge == 0.0 and limits.battery_critical_voltage > 0.0
         charge = math.nan if by_voltage else battery.charge
+        uses_voltage = limits.battery_low_voltage or limits.battery_critical_voltage
+        voltage = battery.voltage if uses_voltage else math.nan
+        if math.isnan(charge) and math.isnan(voltage):
+            return
         self._battery_heard = now
-        self._battery_is_low = (
-            charge < limits.battery_low or battery.voltage < limits.battery_low_voltage
-        )
-        if charge < limits.battery_critical or battery.voltage < limits.battery_critical_voltage:
+        self._battery_is_low = charge < limits.battery_low or voltage < limits.battery_low_voltage
+        if charge < limits.battery_critical or voltage < limits.battery_critical_voltage:
             self._battery_critical_since = min(self._battery_critical_since, now)
         else:
             self._battery_critical_since = math.inf
@@ -112,7 +119,9 @@ class Evidence:
         return self.air.velocity if fresh else None
 
     def kill_switch(self) -> str:
-        return "the kill switch is on; release it, then `usv reset`" if self.estop.on else ""
+        """It counts a while longer, so that a second publisher's false cannot hide it."""
+        on = self.estop.on or self.now - self.estop.heard_on < _KILL_SWITCH_MEMORY
+        return "the kill switch is on; release it" if on else ""
 
     def kill_switch_silent(self) -> str:
         return "`estop` is silent; check its link" if self.estop.is_missing(self.now) else ""
@@ -134,6 +143,9 @@ class Evidence:
             return "the thrust gate is shut; it opens on a fresh zero command"
         return ""
 
+    def no_thrusters(self) -> str:
+        return "" if self.has_thrusters else "every thruster is faulty or silent; check the driver"
+
     def taken_over(self) -> str:
         if self.external_control.on:
             return "an RC transmitter has the motors; hand them back"
@@ -150,8 +162,7 @@ class Evidence:
         return "the heading is too old; check the compass" if self.heading.is_lost(self.now) else ""
 
     def follower_silent(self) -> str:
-        silent = self.follower.is_silent(self.now)
-        return "`path_follower` is silent; wait for it to start" if silent else ""
+        return self._unready(self.follower, "path_follower")
 
     def mission_silent(self) -> str:
         if (
@@ -162,6 +173,8 @@ class Evidence:
         return "the `mission` node is silent; wait for it to start"
 
     def fence_ahead(self) -> str:
+        if self.near_fence and self.outside_fence:
+            return "the boat is outside the fence; send it a path or goal that leads back"
         return "the boat could not have stopped inside the fence" if self.near_fence else ""
 
     def fence_unusable(self) -> str:
@@ -187,8 +200,18 @@ class Evidence:
         return "manual control ended" if self.manual_lost else ""
 
     def keeper_silent(self) -> str:
-        silent = self.keeper.is_silent(self.now)
-        return "`station_keeper` is silent; wait for it to start" if silent else ""
+        return self._unready(self.keeper, "station_keeper")
+
+    def _unready(self, controller: ControllerWatch, name: str) -> str:
+        if controller.is_silent(self.now):
+            return f"`{name}` is silent; wait for it to start"
+        # Each node finds the others in its own time.
+        deaf = controller.report.deaf and controller.called_at is None
+        return (
+            f"`{name}` is still connecting to its inputs"
+            if deaf and self.navigation.odometry
+            else ""
+        )
 
     def policy_distrusted(self) -> str:
         return "" if self.follower.called_at is None else self.follower.report.fallback
@@ -216,6 +239,10 @@ class Evidence:
 
     def beyond_fence(self) -> str:
         return "the boat is outside the fence; send it back in" if self.outside_fence else ""
+
+    def manual_clock(self) -> str:
+        late = self.manual_mistimed
+        return "`joy` or `cmd_vel` is stamped too early or late; check its clock" if late else ""
 
     def ticks_late(self) -> str:
         late = self.follower.report.late or self.keeper.report.late

@@ -36,7 +36,7 @@ FAULTS = (
         ALWAYS,
         within=0.05,
         when="`estop` is true",
-        cleared_by="`estop` false, then `reset`",
+        cleared_by="`estop` false for 1.5 s, then `reset`",
     ),
     Fault(
         "estop_link",
@@ -75,6 +75,15 @@ FAULTS = (
         cleared_by="its return, then `reset`",
     ),
     Fault(
+        "all_thrusters",
+        Evidence.no_thrusters,
+        Response.STOP,
+        ARMED,
+        within=0.5,
+        when="Every thruster reports a fault or goes silent",
+        cleared_by="the return of one, then `reset`",
+    ),
+    Fault(
         "external_control",
         Evidence.taken_over,
         Response.ADRIFT,
@@ -89,7 +98,8 @@ FAULTS = (
         Response.ADRIFT,
         AUTOMATIC,
         within=0.5,
-        when="Odometry is silent, not finite, jumping, too uncertain or in another frame",
+        when="Odometry is silent, not finite, jumping, too uncertain or in another frame."
+        " Within 3 s or 3 m: it repeats one pose, or its position and velocity disagree",
         cleared_by="2 s of good odometry; the boat holds where it is",
     ),
     Fault(
@@ -259,6 +269,16 @@ FAULTS = (
         within=0.1,
         when="The boat is outside the fence",
         cleared_by="coming back in",
+        bars_arming=False,
+    ),
+    Fault(
+        "manual_clock",
+        Evidence.manual_clock,
+        Response.WARN,
+        ALWAYS,
+        within=0.1,
+        when="`joy` or `cmd_vel` is stamped over 0.15 s ago or 0.05 s ahead; it is ignored",
+        cleared_by="1 s without that",
         bars_arming=False,
     ),
     Fault(

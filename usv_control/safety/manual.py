@@ -11,6 +11,7 @@ from usv_control.vessel.hull import resistance
 
 _STICK_DEAD_ZONE = 0.05
 _TRACKING_TIME = 1.0
+_LATEST_ARRIVAL = 0.15
 
 
 class ManualControl:
@@ -20,8 +21,11 @@ class ManualControl:
         self._full_scale = Velocity(vessel.max_speed, vessel.cruise_speed, yaw_rate)
         self._stick = self._twist = StampedVelocity(NEVER, AT_REST)
         self._stick_muted = self._twist_muted = False
+        self.mistimed_at = NEVER
 
-    def joystick(self, joy: Joystick) -> None:
+    def joystick(self, joy: Joystick, now: float) -> None:
+        if not self._is_timely(joy.stamp, now):
+            return
         wanted = self._parameters
         axes = (wanted.surge_axis, wanted.sway_axis, wanted.yaw_axis)
         sticks = [joy.axes[axis] if axis < len(joy.axes) else 0.0 for axis in axes]
@@ -37,15 +41,22 @@ class ManualControl:
         else:
             self._stick = StampedVelocity(NEVER, AT_REST)
 
-    def twist(self, twist: StampedVelocity) -> None:
-        if math.isfinite(sum(twist.velocity)) and not self._twist_muted:
+    def twist(self, twist: StampedVelocity, now: float) -> None:
+        usable = self._is_timely(twist.stamp, now) and math.isfinite(sum(twist.velocity))
+        if usable and not self._twist_muted:
             pairs = zip(twist.velocity, self._full_scale, strict=True)
             capped = Velocity(*(clip(value, -most, most) for value, most in pairs))
             self._twist = StampedVelocity(twist.stamp, capped)
 
+    def _is_timely(self, stamp: float, now: float) -> bool:
+        """One that is nearly out of date on arrival would switch manual control on and off."""
+        if not (timely := is_fresh(stamp, now, _LATEST_ARRIVAL)):
+            self.mistimed_at = now
+        return timely
+
     def mute(self, now: float) -> None:
         """Ignore the joystick until its button is let go, and `cmd_vel` until `unmute`."""
-        self._stick_muted = is_fresh(self._stick.stamp, now, MANUAL_TIMEOUT)
+        self._stick_muted |= is_fresh(self._stick.stamp, now, MANUAL_TIMEOUT)
         self._twist_muted = True
         self._stick = self._twist = StampedVelocity(NEVER, AT_REST)
 

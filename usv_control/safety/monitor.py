@@ -28,6 +28,7 @@ from usv_control.signals import AT_REST, NO_WRENCH, Odometry, Situation, Wrench
 from usv_control.vessel.description import Vessel
 
 _BACKUP = "backup pid"
+_MISTIMING_MEMORY = 1.0
 _STEERED_BY = {Mode.FOLLOW: FOLLOWER, Mode.HOLD: KEEPER}
 
 
@@ -73,8 +74,8 @@ class Monitor:
         if isinstance(verdict, Reference) and not self.machine.armed:
             verdict = refusal(verdict.source, "the boat is not armed", verdict.offer)
         taken = self.pilot.take(verdict, now)
-        if taken and taken.offer and taken.offer.wait and self.machine.mode is Mode.HOLD:
-            self.machine.wait("the mission was interrupted")
+        if taken and taken.offer and taken.offer.wait and self.machine.mode in _STEERED_BY:
+            self.machine.wait(f"the mission was interrupted, and is at step {taken.offer.step + 1}")
 
     def arm(self, now: float) -> Reply:
         self._assess(now)
@@ -150,6 +151,7 @@ class Monitor:
         if evidence.stalled:
             machine.note_halt(now)
         helm.do_without(evidence.thrusters.failed)
+        evidence.navigation.continuity.thrust = helm.achieved
 
         if odometry := evidence.navigation.odometry:
             coming = (
@@ -158,7 +160,9 @@ class Monitor:
             pilot.survey(odometry, helm, coming, self._under_way, self._backup.hold_radius, now)
         by_hand = self.manual.asked(now) is not None
         evidence.manual_lost = machine.mode is Mode.MANUAL and not by_hand
+        evidence.manual_mistimed = now - self.manual.mistimed_at < _MISTIMING_MEMORY
         evidence.can_follow = helm.able.can_follow
+        evidence.has_thrusters = len(helm.failed) < len(helm.drives.thrust)
         evidence.near_fence = self._under_way and pilot.near_fence
         evidence.no_headway = self._under_way and pilot.is_stalled(now)
         evidence.outside_fence, evidence.fence_refusal = pilot.outside_fence, pilot.fence_refusal

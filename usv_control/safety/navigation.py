@@ -3,10 +3,11 @@
 import math
 
 from usv_control.guidance.limits import MAX_RANGE
+from usv_control.safety.continuity import Continuity
 from usv_control.safety.freshness import CLOCK_TOLERANCE, NEVER
 from usv_control.safety.parameters import SafetyParameters
 from usv_control.signals import Odometry
-from usv_control.vessel.frames import to_earth, wrap
+from usv_control.vessel.description import Vessel
 
 RECOVERY_TIME = 2.0
 _MAX_SPEED = 50.0
@@ -25,34 +26,50 @@ def is_possible(odometry: Odometry) -> bool:
 
 
 class Navigation:
-    def __init__(self, limits: SafetyParameters, frame: str, body_frame: str) -> None:
+    def __init__(
+        self, vessel: Vessel, limits: SafetyParameters, frame: str, body_frame: str
+    ) -> None:
         self._limits, self._frame, self._body_frame = limits, frame, body_frame
         self.odometry: Odometry | None = None
         """The newest that could be used."""
+        self.continuity = Continuity(vessel, limits)
         self._flaw = ""
         self._flawed_at = NEVER
         self._skew = 0.0
 
     def receive(self, odometry: Odometry, now: float) -> None:
+        last = self.odometry
+        if self.accept(odometry, now) and last:
+            if now - last.stamp > self._limits.odometry_timeout:
+                self.continuity.start_afresh()
+                self._note(f"odometry was lost; it must now stay good for {RECOVERY_TIME:g} s", now)
+            else:
+                self._note(self.continuity.flaw(last, odometry), now)
+
+    def accept(self, odometry: Odometry, now: float) -> bool:
+        """Keep it if it is sound, timely and the newest. The controllers need no more than this."""
+        if flaw := self._flaw_of(odometry):
+            self._note(flaw, now)
+            return False
         age, last = now - odometry.stamp, self.odometry
         self._skew = 0.0 if -CLOCK_TOLERANCE <= age <= self._limits.odometry_timeout else age
         if self._skew or (last and odometry.stamp < last.stamp):
-            return
-        flaw = self._flaw_of(odometry)
-        if not flaw:
-            self.odometry = odometry
-            if last and now - last.stamp > self._limits.odometry_timeout:
-                flaw = f"odometry was lost; it must now stay good for {RECOVERY_TIME:g} s"
-            elif last:
-                flaw = self._jump_between(last, odometry)
+            return False
+        self.odometry = odometry
+        return True
+
+    def current(self, now: float) -> Odometry | None:
+        last = self.odometry
+        return last if last and now - last.stamp <= self._limits.odometry_timeout else None
+
+    def _note(self, flaw: str, now: float) -> None:
         if flaw:
             self._flaw, self._flawed_at = flaw, now
 
     def problem(self, now: float) -> str:
-        last = self.odometry
         if now - self._flawed_at < RECOVERY_TIME:
             return self._flaw
-        if last and now - last.stamp <= self._limits.odometry_timeout:
+        if self.current(now):
             return ""
         if self._skew:
             side = "old" if self._skew > 0 else "ahead"
@@ -72,17 +89,6 @@ class Navigation:
             return "the heading is too uncertain; check the compass"
         return ""
 
-    def _jump_between(self, last: Odometry, new: Odometry) -> str:
-        dt = new.stamp - last.stamp
-        east, north = to_earth(last.pose.yaw, last.velocity.surge * dt, last.velocity.sway * dt)
-        miss = math.hypot(new.pose.x - last.pose.x - east, new.pose.y - last.pose.y - north)
-        if miss > self._limits.max_position_jump:
-            return f"the position jumped by {miss:.1f} m; check the GNSS receiver"
-        turn = abs(math.degrees(wrap(new.pose.yaw - last.pose.yaw - last.velocity.yaw_rate * dt)))
-        if turn > self._limits.max_heading_jump_deg:
-            return f"the heading jumped by {turn:.0f}°; check the compass"
-        return ""
-
 
 class SensorPulse:
     """Learns a sensor's rate, so that a slow sensor is no fault and a stopped one is."""
@@ -95,9 +101,11 @@ class SensorPulse:
         self._stamp = self._back_since = NEVER
         self._period = self._SLOWEST_PERIOD
         self._intervals = 0
+        self._fitted = False
 
-    def beat(self, stamp: float, now: float) -> None:
-        if not self._stamp < stamp <= now + CLOCK_TOLERANCE:
+    def beat(self, stamp: float, valid: bool, now: float) -> None:
+        self._fitted = True
+        if not (valid and self._stamp < stamp <= now + CLOCK_TOLERANCE):
             return
         if self._stamp > NEVER:
             interval = stamp - self._stamp
@@ -110,7 +118,7 @@ class SensorPulse:
 
     def is_lost(self, now: float) -> bool:
         """A sensor that was never heard is not fitted, and so not lost."""
-        silent = self._stamp > NEVER and now - self._stamp > self._timeout()
+        silent = self._fitted and now - self._stamp > self._timeout()
         return silent or now - self._back_since < RECOVERY_TIME
 
     def _timeout(self) -> float:

@@ -1,10 +1,12 @@
 """Where the monitor sends the boat: the newest reference within the fence, or where it is."""
 
+import math
+
 from usv_control.guidance.fence import Fence
 from usv_control.safety.fence_guard import FenceGuard
 from usv_control.safety.freshness import NEVER
 from usv_control.safety.helm import Helm
-from usv_control.safety.reference import Reference
+from usv_control.safety.reference import HEADWAY, STALL_TIME, Reference
 from usv_control.safety.reports import FOLLOWER, KEEPER, Order, ReferenceStatus, Route
 from usv_control.safety.vetting import Verdict
 from usv_control.signals import Odometry, Pose, Wrench
@@ -25,6 +27,7 @@ class Pilot:
         self._asked_speed: float | None = None
         self._speed = 0.0
         self._started = self._moving = False
+        self._last_headway: tuple[float, tuple[float, ...]] = math.inf, (0.0, 0.0)
         self._surveyed = NEVER
         self.set_fence(fence)
 
@@ -41,7 +44,10 @@ class Pilot:
         return self._guard.fence is not None
 
     def is_stalled(self, now: float) -> bool:
-        return self._started and self.reference is not None and self.reference.is_stalled(now)
+        """A planner that keeps replanning resets a reference's own clock, but not the boat's."""
+        if not (self._started and self.reference and self.reference.on_path):
+            return False
+        return self.reference.is_stalled(now) or now - self._last_headway[0] > STALL_TIME
 
     def set_fence(self, fence: Fence | str | None) -> None:
         """A string says why the newest fence was refused; the last good one then stays."""
@@ -61,6 +67,7 @@ class Pilot:
             return None
         self.refused = None
         if self.reference and self.reference.is_same_as(verdict):
+            self.reference.vetted_against = verdict.vetted_against
             return None
         self.reference, self._started = verdict, False
         if verdict.path:
@@ -90,6 +97,10 @@ class Pilot:
         self._surveyed = now
         guard.observe(odometry, helm.achieved)
         self.outside_fence, self.near_fence = guard.is_outside(odometry.pose), False
+        following = reference is not None and reference.on_path
+        since, there = self._last_headway
+        if not following or since == math.inf or math.dist(there, odometry.pose[:2]) > HEADWAY:
+            self._last_headway = (now if following else math.inf), odometry.pose[:2]
         if reference is None:
             return
         if starting:
@@ -97,7 +108,9 @@ class Pilot:
             guard.set_out(odometry.pose, reference.on_path)
         reference.update(odometry, now, hold_radius)
         if not reference.reached:
-            self.near_fence = guard.must_stop(odometry, helm.within_reach(coming), helm.able)
+            may_lead_away = self.outside_fence and reference.vetted_against is not guard.fence
+            coming = helm.within_reach(coming)
+            self.near_fence = may_lead_away or guard.must_stop(odometry, coming, helm.able)
         if reference.on_path:
             self._speed = guard.safe_speed(odometry, self._wanted_speed(reference), helm.able)
 
@@ -119,13 +132,11 @@ class Pilot:
         elif self._anchor is None and odometry:
             self._anchor = self._guard.berth(odometry.pose) if self._moving else odometry.pose
         self._moving = reference is not None
-        if steering == FOLLOWER and reference and self.route:
-            start = reference.start_distance
-            return Order(now, steering, None, self.route.number, start, self._speed, failed)
-        if steering == KEEPER:
-            goal = reference.goal if reference else self._anchor
-            return Order(now, steering, goal, failed_thrusters=failed)
-        return Order(now, failed_thrusters=failed)
+        route = self.route.number if self.route else 0
+        if steering == FOLLOWER and reference:
+            return Order(now, steering, None, route, reference.start_distance, self._speed, failed)
+        goal = reference.goal if reference else self._anchor
+        return Order(now, steering, goal, route, failed_thrusters=failed)
 
     def _wanted_speed(self, reference: Reference) -> float:
         """The `speed` topic comes before the mission's speed, and that before the vessel's."""

@@ -5,13 +5,14 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from usv_control.guidance.fence import Fence
 from usv_control.guidance.path import Path, Progress
 from usv_control.safety.reports import Offer, ReferenceStatus, Standing
 from usv_control.signals import Odometry, Pose
 from usv_control.vessel.frames import wrap
 
 STALL_TIME = 29.0
-_HEADWAY = 1.0
+HEADWAY = 1.0
 _HAND_OVER_DISTANCE = 0.5
 _HAND_OVER_RADIUS = 2.0
 # A goal is reached when the boat has come to rest on it, or has stayed near it for a while.
@@ -31,6 +32,7 @@ class Reference:
         self.source, self.goal, self.path, self.offer = source, goal, path, offer
         self.start_distance = offer.start_distance if offer else None
         self.on_path = path is not None
+        self.vetted_against: Fence | None = None
         self._progress: Progress | None = None
         self._speeds = _speeds_by_distance(offer) if offer and path else None
         self._gap = 0.0
@@ -50,7 +52,7 @@ class Reference:
         if self.on_path and (progress := self._progress):
             progress.update(x, y)
             to_go = progress.remaining + progress.cross_track
-            if to_go < self._least_to_go - _HEADWAY:
+            if to_go < self._least_to_go - HEADWAY:
                 self._least_to_go, self._gained_at = to_go, now
             self.on_path = progress.remaining > _HAND_OVER_DISTANCE or self._gap > _HAND_OVER_RADIUS
         if self.on_path or self._gap > max(_NEAR_RADIUS, hold_radius):

@@ -60,7 +60,7 @@ class Order:
     steering: str = ""
     goal: Pose | None = None
     route: int = 0
-    """The number of the `Route` to follow."""
+    """The number of the newest `Route`, also while it is not being followed."""
     start_distance: float | None = None
     speed: float = 0.0
     failed_thrusters: tuple[str, ...] = ()
@@ -81,6 +81,8 @@ class ControllerReport:
     note: str = ""
     late: bool = False
     """A tick in the last second came a whole period late."""
+    deaf: bool = False
+    """It has not yet heard all that it needs to steer."""
 
 
 @dataclass(frozen=True, slots=True)

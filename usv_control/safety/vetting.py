@@ -32,6 +32,7 @@ class Vetting:
     ) -> None:
         self._zones, self._frame, self._margin, self._slack = zones, frame, margin, slack
         self._whereabouts = whereabouts
+        self._outline: Points = np.zeros((0, 2))
         self.fence = Fence(zones) if zones else None
 
     def path(self, path: Polyline) -> Verdict:
@@ -49,7 +50,8 @@ class Vetting:
         zones = [*self._zones, Zone(outline.points)] if len(outline.points) else self._zones
         try:
             self._check_frame(outline.frame)
-            self.fence = Fence(zones) if zones else None
+            if not np.array_equal(outline.points, self._outline):
+                self.fence, self._outline = Fence(zones) if zones else None, outline.points
         except InputError as error:
             return str(error)
         return self.fence
@@ -64,15 +66,15 @@ class Vetting:
                 raise InputError("the boat does not know where it is")
             if len(path.points) > 1:
                 self._check_fence(path.points, boat)
-                return Reference(source, path.end_pose, path, offer)
-            x, y = path.points[0].tolist()
-            self._check_fence(np.array([boat[:2], (x, y)]), boat)
-            if not math.isfinite(yaw):
-                near = math.dist((x, y), boat[:2]) < _NEAR_ENOUGH_TO_KEEP_HEADING
-                yaw = boat.yaw if near else math.atan2(y - boat.y, x - boat.x)
-            return Reference(source, Pose(x, y, yaw), None, offer)
+                reference = Reference(source, path.end_pose, path, offer)
+            else:
+                x, y = path.points[0].tolist()
+                self._check_fence(np.array([boat[:2], (x, y)]), boat)
+                reference = Reference(source, _goal(x, y, yaw, boat), None, offer)
         except InputError as error:
             return refusal(source, str(error), offer)
+        reference.vetted_against = self.fence
+        return reference
 
     def _check_frame(self, frame: str) -> None:
         if frame and frame != self._frame:
@@ -91,6 +93,14 @@ class Vetting:
 def refusal(source: str, reason: str, offer: Offer | None) -> ReferenceStatus:
     ticket, step = (offer.ticket, offer.step) if offer else (0, 0)
     return ReferenceStatus(source, Standing.REFUSED, reason, ticket=ticket, step=step)
+
+
+def _goal(x: float, y: float, yaw: float, boat: Pose) -> Pose:
+    """Without a heading of its own, the one that the boat arrives with."""
+    if math.isfinite(yaw):
+        return Pose(x, y, yaw)
+    near = math.dist((x, y), boat[:2]) < _NEAR_ENOUGH_TO_KEEP_HEADING
+    return Pose(x, y, boat.yaw if near else math.atan2(y - boat.y, x - boat.x))
 
 
 def _checked_path(points: Points) -> Path:
