@@ -67,6 +67,5 @@ setup(
             "usv-hil = hil.main:main",
             "usv-node = usv_control.nodes.main:main",
         ],
-        "hil": ["*.yaml"],
     },
 )
