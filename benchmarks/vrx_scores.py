@@ -79,7 +79,8 @@ def station() -> None:
         ours, rival = in_gazebo(world, {}), in_gazebo(world, {"own_keeper": True})
         score, rival_score = ours.stand_in.score.value, rival.stand_in.score.value
         print(
-            f"{world}: from 40 s {ours.mean_pose_error(40):.4f} (PID {rival.mean_pose_error(40):.4f});"
+            f"{world}: from 40 s {ours.mean_pose_error(40):.4f}"
+            f" (PID {rival.mean_pose_error(40):.4f});"
             f" whole task {score:.4f}, {score / rival_score:.2f} of the PID's {rival_score:.4f}",
             flush=True,
         )

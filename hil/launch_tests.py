@@ -20,9 +20,10 @@ from hil.vrx import gazebo
 from usv_control.nodes import isolation
 
 
-def launch_tests(trial: SeaTrial) -> tuple[Callable[[], Any], type, type]:
-    """Call at the top level of a test module. It skips the module if the trial cannot run here."""
-    _require(trial)
+def launch_tests(trial: SeaTrial) -> tuple[Callable[[], Any] | None, type, type | None]:
+    """A trial that cannot run here is skipped, or fails if USV_MUST_RUN lists its world."""
+    if missing := _whats_missing(trial):
+        return None, _test_that_cannot_run(trial, missing), None
     import launch_testing
     from ament_index_python import get_package_share_directory
     from launch.actions import ExecuteProcess, IncludeLaunchDescription
@@ -71,22 +72,28 @@ def launch_tests(trial: SeaTrial) -> tuple[Callable[[], Any], type, type]:
     return generate_test_description, TestSeaTrial, TestExit
 
 
-def _require(trial: SeaTrial) -> None:
-    """USV_MUST_RUN lists the worlds, such as `sim,vrx`, in which a skip is a failure."""
-    missing = ""
+def _whats_missing(trial: SeaTrial) -> str:
     # Not `launch`: any folder of launch files on the path would pass for that.
     if not all(map(importlib.util.find_spec, ("launch_testing", "launch_ros"))):
-        missing = "launch_testing is not installed"
-    elif not _has_package("usv_control"):
-        missing = "usv_control is not in a sourced workspace"
-    elif trial.where == "vrx" and not _has_package("vrx_gz"):
-        missing = "vrx_gz is not installed"
-    elif trial.where == "gazebo" and not gazebo.is_installed():
-        missing = "Gazebo is not installed; `make gazebo` does that"
-    if missing and trial.where in os.environ.get("USV_MUST_RUN", "").split(","):
-        pytest.fail(missing, pytrace=False)
-    if missing:
-        pytest.skip(missing, allow_module_level=True)
+        return "launch_testing is not installed"
+    if not _has_package("usv_control"):
+        return "usv_control is not in a sourced workspace"
+    if trial.where == "vrx" and not _has_package("vrx_gz"):
+        return "vrx_gz is not installed"
+    if trial.where == "gazebo" and not gazebo.is_installed():
+        return "Gazebo is not installed; `make gazebo` does that"
+    return ""
+
+
+def _test_that_cannot_run(trial: SeaTrial, missing: str) -> type:
+    """A skip at import would make launch_testing's plug-in drop every other module too."""
+
+    class TestSeaTrial:
+        def test_sea_trial(self) -> None:
+            must_run = trial.where in os.environ.get("USV_MUST_RUN", "").split(",")
+            (pytest.fail if must_run else pytest.skip)(f"{trial.where}: {missing}")
+
+    return TestSeaTrial
 
 
 def _has_package(name: str) -> bool:

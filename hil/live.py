@@ -75,7 +75,7 @@ class LiveGraph:
         return self._spawned[-1]
 
     def follow_simulated_time(self) -> None:
-        """From now on waits are measured on `/clock`, so a slow simulator gets the time it needs."""
+        """Measure waits on `/clock` from now on, so a slow simulator gets the time it needs."""
         clock = SimulatedClock()
         self.node.create_subscription(
             message_class("rosgraph_msgs/Clock"),

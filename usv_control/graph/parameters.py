@@ -70,13 +70,14 @@ class Parameters(Section):
     )
     datum: Place | None = Field(
         None,
-        description="Where `map` has its origin. For the estimator, by default the mission's origin or the first fix",
+        description="Where `map` has its origin. For the estimator, by default the mission's"
+        " origin or the first fix",
     )
     estimator: bool = Field(False, description="Make `odom` from `fix`, `heading` and `imu`")
     thruster_topics: str = Field(
         "",
         pattern=f"^({_NAME})?$",
-        description="Also drive each thruster by Float64 topics: THIS/NAME/thrust and THIS/NAME/pos",
+        description="Drive the thrusters by Float64 topics: THIS/NAME/thrust and THIS/NAME/pos",
     )
     own_follower: bool = Field(False, description="Your node publishes `path_follower/wrench`")
     own_keeper: bool = Field(False, description="Your node publishes `station_keeper/wrench`")

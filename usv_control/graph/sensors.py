@@ -1,4 +1,4 @@
-"""The `sensors` node: VRX's topics as the `fix`, `heading`, `imu` and `anemometer` of a real boat."""
+"""The `sensors` node: VRX's topics as a real boat's `fix`, `heading`, `imu` and `anemometer`."""
 
 import math
 
