@@ -16,8 +16,8 @@ POSITION, VELOCITY, LOAD, WAVE_POSITION, WAVE_VELOCITY = range(5)
 
 _Five: TypeAlias = tuple[float, float, float, float, float]
 
-_FIRST_DOUBT = 2e4
-"""The variance of the velocity and the load at the start, in velocity noises."""
+_FIRST_DOUBT = 1e3
+"""The variance of the slow states at the start, in velocity noises."""
 _NOISE_MEMORY = 0.01
 
 

@@ -3,9 +3,12 @@
 from typing import NamedTuple
 
 from usv_control.control.keeping.design import Design
+from usv_control.control.keeping.drive_lag import drive_lag
 from usv_control.control.keeping.gains import AxisGains
+from usv_control.control.keeping.learning import Learnt
 from usv_control.control.keeping.reference import Tracking
 from usv_control.control.keeping.surface import filter_surface, virtual_control
+from usv_control.control.keeping.wrenches import minus
 from usv_control.estimation.smoothing import smoothing
 from usv_control.kernels import Row, kernel
 from usv_control.signals import NO_WRENCH, Velocity, Wrench
@@ -13,6 +16,7 @@ from usv_control.vessel.frames import clip
 from usv_control.vessel.hull import inertial_wrench, wrench_for
 
 _TRAVEL_MEMORY = 20.0
+"""At a bandwidth of 1 rad/s, s."""
 
 
 class Surface(NamedTuple):
@@ -29,39 +33,53 @@ class Surface(NamedTuple):
 def actor_critic_wrench(
     design: Design,
     axes: tuple[AxisGains, AxisGains, AxisGains],
+    learnt: Learnt,
     surface: Surface,
-    scale: Row,
     aim: Tracking,
     velocity: Velocity,
     passing_load: Row,
-    known_load: Wrench,
-    lag: float,
+    wind: Wrench,
     dt: float,
 ) -> Wrench:
-    """`known_load` is the wind model's and the actor's; `passing_load` is the unexplained rest."""
+    """`passing_load` is the acceleration that neither `wind` nor the actor explains."""
+    scale, actor = learnt.scale, learnt.actor.output
     wanted = [0.0] * 3
     for i in range(3):
         gains = axes[i]
         virtual = virtual_control(aim.error[i], scale[i] * gains.position, design.agility[i])
         surface_rate = filter_surface(surface.velocity, i, virtual, gains.surface_time, dt)
         z = velocity[i] - aim.velocity[i] - surface.velocity[i]
-        wanted[i] = (
-            surface_rate - scale[i] * gains.velocity * z - gains.load_share * passing_load[i]
-        )
-
-    holding = inertial_wrench(design.hull.inertia, wanted)
+        load = actor[i] - gains.load_share * passing_load[i]
+        wanted[i] = surface_rate - scale[i] * gains.velocity * z + load
+    holding = minus(inertial_wrench(design.hull.inertia, wanted), wind)
     moving = wrench_for(design.hull, aim.acceleration, aim.velocity, NO_WRENCH)
-    own, quick = smoothing(dt, lag), smoothing(dt, design.gains.learning.manoeuvre_time)
-    memory = smoothing(dt, _TRAVEL_MEMORY / design.bandwidth)
-    for i in range(3):
-        calm = smoothing(dt * scale[i], axes[i].drive_time)
-        before, play = surface.holding[i], axes[i].play_time * surface.travel[i]
+    command = _drive(design, axes, learnt, surface, holding, moving, dt)
+    return Wrench(command[0], command[1], command[2])
+
+
+@kernel
+def _drive(
+    design: Design,
+    axes: tuple[AxisGains, AxisGains, AxisGains],
+    learnt: Learnt,
+    surface: Surface,
+    holding: Wrench,
+    moving: Wrench,
+    dt: float,
+) -> list[float]:
+    """The command that gets `moving` quickly, and `holding` with little travel of the thrust."""
+    own = smoothing(dt, drive_lag(design, learnt.lag))
+    quick = smoothing(dt, design.gains.learning.manoeuvre_time)
+    memory, command = smoothing(dt * design.bandwidth, _TRAVEL_MEMORY), [0.0] * 3
+    for i, gains in enumerate(axes):
         # Backlash spares more travel than a filter does for the same error.
-        target = holding[i] - known_load[i]
-        wanted[i] = _lead(surface.holding, i, clip(before, target - play, target + play), calm, own)
+        before, play = surface.holding[i], gains.play_time * surface.travel[i]
+        target = clip(before, holding[i] - play, holding[i] + play)
+        gentle = smoothing(dt * learnt.scale[i], gains.drive_time)
+        command[i] = _lead(surface.holding, i, target, gentle, own)
+        command[i] += _lead(surface.moving, i, moving[i], quick, own)
         surface.travel[i] += memory * (abs(surface.holding[i] - before) / dt - surface.travel[i])
-        wanted[i] += _lead(surface.moving, i, moving[i], quick, own)
-    return Wrench(wanted[0], wanted[1], wanted[2])
+    return command
 
 
 @kernel

@@ -10,17 +10,16 @@ from usv_control.control.keeping.actor_critic import Surface, actor_critic_wrenc
 from usv_control.control.keeping.authority import Share
 from usv_control.control.keeping.critic import LESSONS
 from usv_control.control.keeping.design import PID, Design, axis_gains
-from usv_control.control.keeping.drive_lag import EXTRA
+from usv_control.control.keeping.drive_lag import drive_lag
+from usv_control.control.keeping.drive_model import expect
 from usv_control.control.keeping.learning import Learnt, learn
 from usv_control.control.keeping.overload import Overload, bearable, losing_ground, shortfall, weigh
 from usv_control.control.keeping.perception import (
     Belief,
     Observer,
     Sample,
-    expect,
     explain,
     first_belief,
-    minus,
     observe,
     start_observer,
     unexplained,
@@ -30,6 +29,7 @@ from usv_control.control.keeping.reference import Reference, advance_reference, 
 from usv_control.control.keeping.thrust_gains import with_gains
 from usv_control.control.keeping.weathervane import steadied, weathervane_wrench
 from usv_control.control.keeping.windage import expected_wind
+from usv_control.control.keeping.wrenches import minus, plus, times
 from usv_control.estimation.smoothing import smooth
 from usv_control.kernels import kernel
 from usv_control.signals import AT_REST, NO_WRENCH, Pose, Vector, Wrench
@@ -133,20 +133,10 @@ def tick(
         wrench = pid_wrench(design, gains, filters.pid, belief.track, aim, fed, short, dt)
     else:
         reference = advance_reference(design.pace, last.reference, goal, belief.pose, dt)
-        aim, passing = tracking(reference, belief.pose), unexplained(filters.observer)
-        axes = axis_gains(design, seen.has_air)
-        known = minus(load, inertial_wrench(design.hull.inertia, passing))
+        aim, axes = tracking(reference, belief.pose), axis_gains(design, seen.has_air)
+        passing, surface = unexplained(filters.observer), filters.surface
         wrench = actor_critic_wrench(
-            design,
-            axes,
-            filters.surface,
-            learnt.scale,
-            aim,
-            belief.velocity,
-            passing,
-            known,
-            design.lag + learnt.lag[EXTRA],
-            dt,
+            design, axes, learnt, surface, aim, belief.velocity, passing, wind, dt
         )
         wrench = with_gains(shares, learnt.thrust_gains, wrench, 1)
         since_lesson += dt
@@ -184,15 +174,9 @@ def _perceive(
             explain(observer, axis, moved[axis])
         add_to_integral(filters.pid, yaw, _pid_wind(design, minus(last.wind, wind)))
     # The hull felt each gust before the anemometer showed it.
-    felt = Wrench(
-        wind.surge + lead * change.surge,
-        wind.sway + lead * change.sway,
-        wind.yaw + lead * change.yaw,
-    )
+    felt, lag = plus(wind, change, lead), drive_lag(design, learnt.lag)
     thrust = with_gains(shares, learnt.thrust_gains, seen.achieved, -1)
-    expected = expect(
-        design, observer, last.belief, thrust, felt, design.lag + learnt.lag[EXTRA], dt
-    )
+    expected = expect(design, observer.drives, lag, thrust, felt, last.belief.velocity, dt)
     explained, scale = learnt.actor.output, learnt.scale
     return wind, observe(design, observer, last.belief, seen, expected, explained, scale, dt)
 
@@ -200,15 +184,13 @@ def _perceive(
 @kernel
 def _load(design: Design, learnt: Learnt, observer: Observer, wind: Wrench) -> Wrench:
     """All that pushes the boat, apart from its thrusters and the drag in its vessel file."""
-    (du, dv, dr), actor = unexplained(observer), learnt.actor.output
-    rest = inertial_wrench(design.hull.inertia, (du - actor[0], dv - actor[1], dr - actor[2]))
-    return Wrench(wind.surge + rest.surge, wind.sway + rest.sway, wind.yaw + rest.yaw)
+    rest = minus(unexplained(observer), learnt.actor.output)
+    return plus(wind, inertial_wrench(design.hull.inertia, rest))
 
 
 @kernel
 def _pid_wind(design: Design, wind: Wrench) -> Wrench:
-    share = design.gains.pid_with_air.wind_share
-    return Wrench(share * wind.surge, share * wind.sway, share * wind.yaw)
+    return times(design.gains.pid_with_air.wind_share, wind)
 
 
 @kernel
@@ -219,8 +201,8 @@ def _still_braking(design: Design, seconds: float, belief: Belief, dt: float) ->
 
 @kernel
 def _brake(design: Design, belief: Belief, load: Wrench) -> Wrench:
-    (u, v, r), gain = belief.velocity, 1.0 / design.response_time
-    return wrench_for(design.hull, (-gain * u, -gain * v, -gain * r), AT_REST, load)
+    slowing = times(-1.0 / design.response_time, belief.velocity)
+    return wrench_for(design.hull, slowing, AT_REST, load)
 
 
 @kernel

@@ -26,6 +26,11 @@ EXTRA, _INFORMATION = range(2)
 
 
 @kernel
+def drive_lag(design: Design, fit: Row) -> float:
+    return design.lag + float(fit[EXTRA])
+
+
+@kernel
 def fit_lag(design: Design, fit: Row, observer: Observer, waves: Waves, dt: float) -> None:
     """Learn from what the observer has measured in the last `dt`."""
     slope = curvature = 0.0

@@ -1,4 +1,4 @@
-"""How the `tuned` profile learns. Each part has a teacher that it cannot itself disturb.
+"""How the `tuned` profile learns.
 
 The critic learns from the error, and sets the gain scale s. The actor, the windage and the thruster
 gains learn from the observer's unexplained load: the actor against the reference's velocity, the
@@ -48,7 +48,7 @@ _ACTOR_LEAK = 1e-3
 _GAIN_LEAK = 1e-3
 _DROWNED_BY_WAVES = 0.9
 _WEIGHT_BOUND = 4.0
-"""In agilities. No load that the thrusters can hold against needs a weight this large."""
+"""In the most that thrust accelerates. No load that the thrusters can hold comes near it."""
 
 
 class Learnt(NamedTuple):
@@ -91,9 +91,8 @@ def untrained(thrusters: int, outside_cost: float) -> Learnt:
 
 @kernel
 def weight_bound(design: Design, axis: int) -> float:
-    return _WEIGHT_BOUND * max(
-        design.agility[axis], design.agility.surge / design.lever ** (axis // 2)
-    )
+    ahead = max(design.authority.ahead / design.hull.inertia.surge, design.agility.surge)
+    return _WEIGHT_BOUND * max(design.agility[axis], ahead / design.lever if axis == 2 else ahead)
 
 
 @kernel
@@ -175,12 +174,9 @@ def _fit_actor(
         after = evaluate_actor(actor, axis, basis)
         explain(observer, axis, before - after)
 
-        push = (
-            dt
-            * gains.critic_push
-            * learnt.cost[axis]
-            * clip(aim.error[axis], -tolerance, tolerance)
-        )
+        # The paper adds Ĵ as it is, which pushes one way whatever the error. Here it has a sign.
+        blame = learnt.cost[axis] * clip(aim.error[axis], -tolerance, tolerance)
+        push = dt * gains.critic_push * blame
         actor.steady[axis] = clip(actor.steady[axis] - push, -bound, bound)
         actor.output[axis] = after - push
         learnt.actor_error[axis] = load[axis]

@@ -27,6 +27,7 @@ from usv_control.control.keeping.pid import smooth_velocity
 from usv_control.control.keeping.reference import resting_at, tracking
 from usv_control.control.keeping.surface import filter_surface, virtual_control
 from usv_control.control.keeping.thrust_gains import adapt_gain, with_gains
+from usv_control.control.keeping.wrenches import minus, plus
 from usv_control.control.least_squares import dot
 from usv_control.kernels import Row, kernel
 from usv_control.signals import Pose, Velocity, Wrench
@@ -102,12 +103,7 @@ def _wrench(
         virtual = virtual_control(error[i], gains.position, math.inf)
         surface_rate = filter_surface(surface, i, virtual, gains.surface_time, dt)
         wanted[i] = surface_rate - gains.velocity * (velocity[i] - surface[i])
-    push, actor = inertial_wrench(design.hull.inertia, wanted), learnt.actor.output
-    return Wrench(
-        push.surge + actor[0] - error[0],
-        push.sway + actor[1] - error[1],
-        push.yaw + actor[2] - error[2],
-    )
+    return plus(inertial_wrench(design.hull.inertia, wanted), minus(learnt.actor.output, error))
 
 
 @kernel

@@ -4,8 +4,9 @@ import math
 from typing import NamedTuple
 
 from usv_control.control.keeping.design import Design, axis_gains
+from usv_control.control.keeping.drive_model import DriveModel, Expected, steady_drives
+from usv_control.control.keeping.wrenches import minus
 from usv_control.estimation.dead_reckoning import Track, pull_to_fix, reckon
-from usv_control.estimation.smoothing import smooth, smoothing
 from usv_control.estimation.wave_filter import (
     LOAD,
     POSITION,
@@ -49,20 +50,7 @@ class Observer(NamedTuple):
     axes: tuple[WaveFilter, WaveFilter, WaveFilter]
     load_spectrum: Analyser
     thrust_spectrum: Analyser
-    delayed: Row
-    thrust: Row
-    lagged_again: Row
-    """The commanded wrench after the drives' delay, after their lag too, and after it twice."""
-    as_filed: Row
-    """After the lag that the vessel file gives."""
-
-
-class Expected(NamedTuple):
-    acceleration: tuple[float, float, float]
-    by_lag: tuple[float, float, float]
-    """Its derivative by the drives' lag."""
-    as_filed: tuple[float, float, float]
-    """With the vessel file's lag. A learnt one could explain the waves away."""
+    drives: DriveModel
 
 
 class Belief(NamedTuple):
@@ -70,15 +58,17 @@ class Belief(NamedTuple):
     """Waves and all, and owing nothing to a model. The PID steers by it."""
     waves: Waves
     fix: Pose
+    """The last pose that was measured."""
     pose: Pose
     velocity: Velocity
+    """These two are without the waves."""
 
 
 @kernel
 def start_observer(design: Design, seen: Sample, explained: Row) -> Observer:
     """The first guess is that the boat is not accelerating. `explained` is as in `observe`."""
     u, v, r = seen.velocity
-    water, (surge, sway, yaw) = resistance(design.hull, u, v, r), seen.achieved
+    water = resistance(design.hull, u, v, r)
     guess, most = acceleration(design.hull.inertia, minus(water, seen.achieved)), design.agility
     load = [clip(guess[axis], -most[axis], most[axis]) for axis in range(3)]
     return Observer(
@@ -89,10 +79,7 @@ def start_observer(design: Design, seen: Sample, explained: Row) -> Observer:
         ),
         start_analyser(seen.velocity),
         start_analyser(AT_REST),
-        [surge, sway, yaw],
-        [surge, sway, yaw],
-        [surge, sway, yaw],
-        [surge, sway, yaw],
+        steady_drives(seen.achieved),
     )
 
 
@@ -113,45 +100,6 @@ def follow_track(design: Design, track: Track, seen: Sample, dt: float) -> Track
 
 
 @kernel
-def expect(
-    design: Design,
-    observer: Observer,
-    last: Belief,
-    thrust: Wrench,
-    wind: Wrench,
-    lag: float,
-    dt: float,
-) -> Expected:
-    """What `thrust`, as commanded, `wind` and the water did over the last `dt`."""
-    _, _, _, delayed, lagged, again, as_filed = observer
-    smooth(delayed, thrust, dt / (dt + design.delay))
-    share = smoothing(dt, lag)
-    gap, (u, v, r) = share * lag / dt, last.velocity
-    water = resistance(design.hull, u, v, r)
-    net = Wrench(
-        delayed[0] + gap * (lagged[0] - delayed[0]) + wind.surge - water.surge,
-        delayed[1] + gap * (lagged[1] - delayed[1]) + wind.sway - water.sway,
-        delayed[2] + gap * (lagged[2] - delayed[2]) + wind.yaw - water.yaw,
-    )
-    rate = share / dt
-    smooth(lagged, delayed, share)
-    slope = Wrench(
-        rate * (again[0] - lagged[0]), rate * (again[1] - lagged[1]), rate * (again[2] - lagged[2])
-    )
-    smooth(again, lagged, share)
-    smooth(as_filed, delayed, smoothing(dt, design.lag))
-    unlearnt = Wrench(
-        net.surge + as_filed[0] - lagged[0],
-        net.sway + as_filed[1] - lagged[1],
-        net.yaw + as_filed[2] - lagged[2],
-    )
-    inertia = design.hull.inertia
-    return Expected(
-        acceleration(inertia, net), acceleration(inertia, slope), acceleration(inertia, unlearnt)
-    )
-
-
-@kernel
 def observe(
     design: Design,
     observer: Observer,
@@ -164,10 +112,8 @@ def observe(
 ) -> Belief:
     """`explained` is the actor's output, and `scale` the critic's gain scale."""
     track, waves = follow_track(design, last.track, seen, dt), last.waves
-    known, by_lag, as_filed = expected
-    surge_thrust, sway_thrust, moment = observer.as_filed
-    thrust = acceleration(design.hull.inertia, Wrench(surge_thrust, sway_thrust, moment))
-    listen(observer.thrust_spectrum, AT_REST, thrust, dt)
+    known, by_lag, as_filed, of_thrust = expected
+    listen(observer.thrust_spectrum, AT_REST, of_thrust, dt)
     if listen(observer.load_spectrum, track.velocity, as_filed, dt):
         waves = find_waves(observer.load_spectrum, waves, design.lever)
 
@@ -214,8 +160,3 @@ def unexplained(observer: Observer) -> tuple[float, float, float]:
 def explain(observer: Observer, axis: int, amount: float) -> None:
     """A model now accounts for `amount` more acceleration, so it must not be counted twice."""
     observer.axes[axis].state[LOAD] -= amount
-
-
-@kernel
-def minus(a: Wrench, b: Wrench) -> Wrench:
-    return Wrench(a.surge - b.surge, a.sway - b.sway, a.yaw - b.yaw)

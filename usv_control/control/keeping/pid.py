@@ -5,6 +5,7 @@ from typing import NamedTuple
 from usv_control.control.keeping.design import Design
 from usv_control.control.keeping.gains import PidGains
 from usv_control.control.keeping.reference import Tracking
+from usv_control.control.keeping.wrenches import plus
 from usv_control.estimation.dead_reckoning import Track
 from usv_control.estimation.smoothing import smoothing
 from usv_control.kernels import Row, kernel
@@ -63,6 +64,5 @@ def pid_wrench(
         if shortfall[i] * error >= 0.0:
             growth[i] = dt * design.hull.inertia[i] * axis.integral * error
     add_to_integral(pid, track.pose.yaw, Wrench(growth[0], growth[1], growth[2]))
-    held = integral_load(pid, track.pose.yaw)
-    load = Wrench(held.surge + wind.surge, held.sway + wind.sway, held.yaw + wind.yaw)
+    load = plus(integral_load(pid, track.pose.yaw), wind)
     return wrench_for(design.hull, wanted, aim.velocity, load)
