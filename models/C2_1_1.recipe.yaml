@@ -3,7 +3,7 @@ version: 1
 vessel: wamv-x
 task: {episodes: random, observation: pf2, action: wrench, period: 0.5, reward: paper}
 steps: 400000
-# The paper gives no settings. These are Stable-Baselines3's, batched so as to run ten times as fast.
+# The paper gives no settings for PPO. Those not named here are the defaults of Stable-Baselines3.
 boats: 64
-learning_rate: 0.001
-settings: {n_steps: 64, batch_size: 1024, n_epochs: 10}
+learning_rate: 0.002
+settings: {n_steps: 64, batch_size: 1024, n_epochs: 5}

@@ -1,40 +1,40 @@
 # Classical path-following gains for 'wamv-x', from usv tune.
 version: 1
 pid:
-  pose_time: 0.534
-  velocity_time: 0.2033
-  load_time: 2.752
-  wind_time: 0.148
-  drive_time: 0.1975
-  foresight: 0.09298
-  smoothing: 0.01105
-  rounding: 0.9275
-  turn_lead: 0.04768
-  heading_lead: 2.175
-  corner_speed: 1.757
-  braking: 5.312
-  speed_bandwidth: 2.111
-  slow_to_turn: 0.275
-  slow_to_close: 0.8417
-  bandwidth: 2.332
-  damping: 1.344
-  integral: 0.04311
-  turn_feed: 1.865
-  wind_feed: 0.9271
-  unexplained_feed: 0.3682
-  priority: 12.21
-  priority_fade: 16.64
-  swing_lead: 0.3613
+  pose_time: 1.0
+  velocity_time: 0.2622
+  load_time: 4.058
+  wind_time: 0.06561
+  drive_time: 0.151
+  foresight: 0.04649
+  smoothing: 0.009488
+  rounding: 0.893
+  turn_lead: 0.1057
+  heading_lead: 1.663
+  corner_speed: 1.504
+  braking: 3.433
+  speed_bandwidth: 1.918
+  slow_to_turn: 0.2054
+  slow_to_close: 0.7368
+  bandwidth: 2.468
+  damping: 1.354
+  integral: 0.03034
+  turn_feed: 1.72
+  wind_feed: 0.8592
+  unexplained_feed: 0.3227
+  priority: 7.528
+  priority_fade: 17.47
+  swing_lead: 0.2453
   sway_share: 0.5
-  lean_to_close: 0.195
-  lean_on_feedback: 0.0395
-  lean_on_load: 1.005
-  lean_on_mean_load: 3.618
-  lean_floor: 0.6444
-  heading_bandwidth: 1.533
-  heading_damping: 1.108
-  moment_feed: 0.9272
-  moment_share: 0.4715
+  lean_to_close: 0.2269
+  lean_on_feedback: 0.03838
+  lean_on_load: 1.065
+  lean_on_mean_load: 3.481
+  lean_floor: 0.7964
+  heading_bandwidth: 1.555
+  heading_damping: 1.134
+  moment_feed: 0.8548
+  moment_share: 0.4707
 los:
   pose_time: 0.4
   velocity_time: 0.15

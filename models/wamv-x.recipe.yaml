@@ -1,15 +1,24 @@
+# The shipped policy for wamv-x. It trims the PID of wamv-x.gains.yaml.
 version: 1
 vessel: wamv-x
 task:
   period: 0.3
-steps: 3000000
+  missions: 0.1
+  storms: 0.5
+  costs:
+    fine_cross_track: 0.06
+    speed: 0.06
+    fine_speed: 0.04
+    heading: 0.32
+    thrust_variation: 0.85
+steps: 9000000
 boats: 1024
 sisters: 4
+mirror: true
+hindsight: true
 activation: relu
 learning_rate: 0.002
 anneal: true
 exploration: 0.25
 scale_rewards: true
-mirror: true
-hindsight: true
 settings: {n_steps: 32, batch_size: 2048, n_epochs: 1, gamma: 0.965, gae_lambda: 0.9}

@@ -19,7 +19,7 @@ Floats = NDArray[np.float32]
 
 
 class PathFollowingEnv(gymnasium.Env[Floats, Floats]):
-    """One boat. The keywords are the keys of a recipe's `task`; `info` is the step's true record."""
+    """One boat. The keywords are the keys of a recipe's `task`; `info` is the true record."""
 
     def __init__(
         self, vessel: str | Path = "wamv-x", render_mode: None = None, **task: Any

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from stable_baselines3.common.policies import ActorCriticPolicy
+from stable_baselines3.common.preprocessing import get_action_dim
 from stable_baselines3.common.torch_layers import create_mlp
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
@@ -47,8 +48,9 @@ class _Halves(nn.Module):
 
     def __init__(self, policy: "SplitPolicy") -> None:
         super().__init__()
-        layers, (actions,) = policy.net_arch, policy.action_space.shape or ()
-        actor, critic = (layers["pi"], layers["vf"]) if isinstance(layers, dict) else [layers] * 2
+        layers: Any = policy.net_arch
+        actions = get_action_dim(policy.action_space)
+        actor, critic = layers["pi"], layers["vf"]
         self.width = policy.actor_width
         self.actor = nn.Sequential(*create_mlp(self.width, actions, actor, policy.activation_fn))
         self.critic = nn.Sequential(

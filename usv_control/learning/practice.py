@@ -72,17 +72,19 @@ class Practice:
     def trial(self, winds: Sequence[Wind]) -> Episode:
         """An episode of the protocol in one of `winds`, or in a calm if there are none."""
         rng = self._rng
-        wind = winds[rng.integers(len(winds))] if winds else None
+        wind = winds[int(rng.integers(len(winds)))] if winds else None
         return self._protocol.episode(_planned(self._purpose, rng), wind, self._tier(), rng)
 
     def mission(self, astray: float = 0.25) -> Episode:
         """Sharp turns at any speed, in a current, to a stop. A share start `astray` of the path."""
         rng = self._rng
         vessel = self._mission_boats[rng.integers(len(self._mission_boats))]
-        path = mission_route(vessel.length, rng)
+        pace = min(rng.uniform(0.12, 1.15), 1.0)
+        # Slow missions are shorter, or they would take up most of the time.
+        path = mission_route(vessel.length * (0.3 + 0.7 * pace), rng)
         wind = _MISSION_WINDS[rng.integers(len(_MISSION_WINDS))]
         episode = self._protocol.episode(path, wind, self._tier(), rng)
-        speed = vessel.max_speed * min(rng.uniform(0.2, 1.15), 1.0)
+        speed = vessel.max_speed * pace
         x, y = (rng.normal(0, vessel.length / 2, 2) * (rng.random() < astray)).tolist()
         current = rng.normal(0, vessel.max_speed / 12, 2) * (rng.random() < 0.4)
         return replace(
@@ -90,7 +92,7 @@ class Practice:
             vessel=vessel,
             start=Pose(x, y, episode.start.yaw),
             speed=speed,
-            time_limit=min(episode.time_limit, 2 * path.length / speed + 30),
+            time_limit=2 * path.length / speed + 30,
             current=Vector(*current.tolist()),
             has_anemometer=bool(rng.random() < 0.7),
             goal_radius=vessel.length / 10,

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, model_validator
 
 from usv_control import shipped
-from usv_control.documents import NOT_BOOLEAN, Section, load_yaml
+from usv_control.documents import NOT_BOOLEAN, Section, VersionOne, load_yaml
 from usv_control.errors import InputError
 from usv_control.learning.task import Task
 
@@ -17,7 +17,7 @@ Layers = Annotated[tuple[Annotated[Count, Field(le=2048)], ...], Field(min_lengt
 
 
 class Recipe(Section):
-    version: Literal[1] = Field(description="Of the file format")
+    version: VersionOne = Field(description="Of the file format")
     vessel: str = Field("wamv-x", description="A shipped name or a vessel file")
     task: Task = Task()
     algorithm: Literal["ppo", "sac", "td3"] = Field("ppo", description="Of Stable-Baselines3")
@@ -37,9 +37,7 @@ class Recipe(Section):
     scale_rewards: bool = Field(False, description="By the running deviation of the return")
     mirror: bool = Field(False, description="The actor treats port and starboard alike (PPO)")
     hindsight: bool = Field(False, description="The critic knows the coming gusts (PPO)")
-    sisters: Count = Field(
-        1, description="Boats that share an episode and are judged together (PPO)"
-    )
+    sisters: Count = Field(1, description="Boats judged together in one episode (PPO)")
     settings: dict[str, Any] = Field(
         default_factory=dict, description="Further arguments of the algorithm's class"
     )
@@ -51,9 +49,7 @@ class Recipe(Section):
         if self.boats % self.sisters:
             raise ValueError("boats should be a multiple of sisters")
         if self.sisters > 1 and self.task.ends_are_final:
-            raise ValueError(
-                "sisters end together, so they cannot be paid for the end as in the paper"
-            )
+            raise ValueError("sisters end together, so the paper's ends cannot be paid for")
         if self.mirror and ":" in self.task.observation:
             raise ValueError("mirror needs named features; it cannot mirror your own function")
         return self
@@ -64,10 +60,16 @@ def shipped_recipes() -> list[str]:
 
 
 def load_recipe(name: str | Path) -> Recipe:
-    """A shipped recipe by name, or a file."""
+    """A shipped recipe by name, or a file. Files that it names are found beside it."""
     if str(name) in shipped_recipes():
         return load_yaml(shipped.MODELS / f"{name}{SUFFIX}", Recipe)
     if not Path(name).exists():
         known = ", ".join(shipped_recipes())
         raise InputError(f"{name}: no such recipe file; the shipped recipes are {known}")
-    return load_yaml(Path(name), Recipe)
+    recipe, folder = load_yaml(Path(name), Recipe), Path(name).parent
+
+    def beside(file: str) -> str:
+        return str(folder / file) if Path(file).suffix else file
+
+    task = recipe.task.model_copy(update={"gains": beside(recipe.task.gains)})
+    return recipe.model_copy(update={"vessel": beside(recipe.vessel), "task": task})

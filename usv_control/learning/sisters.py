@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from stable_baselines3.common.buffers import RolloutBuffer
 from torch import Tensor
 
-EVENING = 0.5
+_EVENING = 0.15
 """The power of its own spread by which a group's advantages are divided."""
 
 
@@ -26,4 +26,4 @@ class SisterBuffer(RolloutBuffer):
         own = groups - groups.mean(axis=2, keepdims=True)
         # Otherwise one storm in a batch would drown all that the other boats have to teach.
         spread = own.std(axis=(0, 2), keepdims=True) + 1e-8
-        self.advantages = (own / spread**EVENING).reshape(self.buffer_size, -1)
+        self.advantages = (own / spread**_EVENING).reshape(self.buffer_size, -1)

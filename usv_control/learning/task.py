@@ -33,6 +33,9 @@ Observation = Callable[[Mapping[str, Any]], Sequence[Any]]
 
 Share = Annotated[float, NOT_BOOLEAN, Field(ge=0, le=1)]
 
+_BREEZE = 10.0
+"""What an agent from the calm is trusted with, m/s. VRX's load is then 4 % of the thrust."""
+
 
 class PaperReward(Section):
     """The paper's equations 7 to 13."""
@@ -52,7 +55,7 @@ class PaperReward(Section):
 
     def __call__(self, log: NDArray[np.void]) -> NDArray[np.float64]:
         ending = np.where(log["outcome"] == GOAL, self.goal, -self.failure)
-        return self.of_step(log) + ending * (log["outcome"] != UNDER_WAY)
+        return np.asarray(self.of_step(log) + ending * (log["outcome"] != UNDER_WAY))
 
 
 class Task(Section):
@@ -133,6 +136,8 @@ class Task(Section):
             most = envelope_of(vessel.propulsion).most
             limit = ACTION_SCALE if protocol.calibrated else most
             scale = Wrench(*map(min, most, limit))
+        calm = self.episodes == "calm"
+        windage = (protocol.in_calm if calm else protocol.in_wind).windage
         return Card(
             observation=self.feature_names,
             action=self.action,
@@ -140,7 +145,8 @@ class Task(Section):
             action_scale=scale,
             gains=gains or gains_for(protocol.vessel, "pid", self.gains),
             vessel=vessel,
-            max_wind=MAX_WIND / 5 if self.episodes == "calm" else MAX_WIND,
+            max_wind=_BREEZE if calm else MAX_WIND,
+            max_windage=max(windage.surge, windage.sway),
             recipe={"task": self.model_dump(mode="json", exclude_defaults=True)},
         )
 

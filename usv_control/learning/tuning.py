@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import get_args
 
 import cma
 import numpy as np
 import yaml
 from numpy.typing import NDArray
-from pydantic import TypeAdapter
 
 from usv_control.control.following.envelope import envelope_of
 from usv_control.control.following.gains import ClassicalLaw, Gains
@@ -110,5 +110,5 @@ def _tunable(vessel: Vessel, law: ClassicalLaw, start: Gains) -> list[str]:
 
 
 def _bounds(name: str) -> tuple[float, float]:
-    schema = TypeAdapter(Gains.__annotations__[name]).json_schema()
-    return schema["minimum"], schema["maximum"]
+    low, high = get_args(Gains.__annotations__[name])[-1].metadata
+    return low.ge, high.le

@@ -123,6 +123,7 @@ def _lean(rig: Rig, estimate: Estimate, sight: Sight, wanted: Vector, push: floa
     across = push - gains.lean_on_load * load.sway - gains.lean_on_mean_load * mean.sway
     along = resistance(rig.hull, sight.planned_speed, 0.0, 0.0).surge - mean.surge
     lean = math.atan(across / max(along, gains.lean_floor * rig.force))
+    lean -= math.atan(rig.envelope.sway_per_surge)
     headway = max(wanted.x, _LEAST_CLOSING_SPEED * rig.top_speed)
     lean += gains.lean_to_close * math.atan(wanted.y / headway)
     return clip(lean, -_STEEPEST_LEAN, _STEEPEST_LEAN)

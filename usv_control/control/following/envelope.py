@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from usv_control.kernels import Row, kernel
-from usv_control.signals import Vector, Wrench
+from usv_control.signals import NO_WRENCH, Vector, Wrench
 from usv_control.vessel.frames import clip, to_body
 from usv_control.vessel.propulsion import Propulsion, Thruster, unit_wrench
 
@@ -35,7 +35,8 @@ class Envelope(NamedTuple):
 def envelope_of(propulsion: Propulsion) -> Envelope:
     working = [thruster for thruster in propulsion.thrusters if thruster.forward > 0.0]
     if not working:
-        return Envelope([], Wrench(0.0, 0.0, 0.0), 0.0, 0.0)
+        no_surge = [1 / _NEGLIGIBLE, 0.0, 0.0, -1 / _NEGLIGIBLE, 0.0, 0.0]
+        return Envelope(no_surge, NO_WRENCH, 0.0, 0.0)
     envelope = _envelope(working, [0, 1, 2], propulsion.lever)
     if envelope.most.sway > _LEAST_USEFUL_SWAY * envelope.most.surge:
         return envelope
@@ -72,7 +73,7 @@ def _limits(thruster: Thruster) -> NDArray[np.float64]:
         reverse = max(reverse, thruster.forward / 4)  # It can turn round instead.
     along = np.cos(_OCTAGON) / np.where(np.cos(_OCTAGON) > 0, thruster.forward, reverse)
     across = np.sin(_OCTAGON) / (thruster.forward * math.sin(min(swing, math.pi / 2)))
-    return np.column_stack([along, across]) / math.cos(_OCTAGON[0])
+    return np.asarray(np.column_stack([along, across]) / math.cos(_OCTAGON[0]))
 
 
 @kernel

@@ -23,6 +23,8 @@ from usv_control.vessel.frames import clip
 
 _LONGEST_TICK = 5 * PERIOD
 """After a longer gap the filter starts again."""
+_EASING_TIME = 0.7
+"""The fade to a replanned path gathers pace over this time, s."""
 _GOVERNED_RANGE = 0.1
 """A direct policy's force fades out over this share of the top speed above the commanded one."""
 
@@ -39,8 +41,10 @@ class PathFollower:
         self._helm = Helm(NO_WRENCH)
         self._wrench = NO_WRENCH
         self._handover = Handover()
-        self._changes = 0
+        self._changes, self._easing = 0, 1.0
         self._chosen = ""
+        self._action: list[float] = []
+        self._action_age = math.inf
         self.retune(parameters)
 
     def retune(self, parameters: FollowerParameters) -> None:
@@ -116,9 +120,11 @@ class PathFollower:
             old = helm_along(self._replaced.follow(seen.pose)).wrench
             previous = self._handover.blend(f"{law} {self._changes}", old, previous, 0.0)
             self._replaced, self._changes = None, self._changes + 1
+            self._easing = self._easing if self._easing < 1.0 else 0.0
+        self._easing = min(self._easing + dt / _EASING_TIME, 1.0)
         self._helm = helm_along(progress)
         source = f"{law} {self._changes}"
-        self._wrench = self._handover.blend(source, self._helm.wrench, previous, dt)
+        self._wrench = self._handover.blend(source, self._helm.wrench, previous, self._easing * dt)
         return Demand(self._wrench, law, self._guard.reason)
 
     def _estimated(self, dt: float, seen: Situation) -> Estimate:
@@ -147,8 +153,9 @@ class PathFollower:
             self._action, self._action_age = policy.act((*sided, *even, *paper)), 0.0
 
     def _reset_policy(self) -> None:
-        self._guard = Guard(self._policy.card.max_wind if self._policy else math.inf)
-        self._action: list[float] = []
+        self._guard = Guard(
+            self._policy.card.wind_limit(self._vessel) if self._policy else math.inf
+        )
         self._action_age = math.inf
 
     def _rig_without_failed(self) -> Rig:

@@ -9,23 +9,25 @@ from pydantic import Field
 from usv_control import shipped
 from usv_control.control.following.envelope import envelope_of
 from usv_control.control.following.likeness import difference, drive_lateness
-from usv_control.documents import Section, load_yaml
-from usv_control.vessel.description import Vessel, load_vessel
+from usv_control.documents import Section, VersionOne, load_yaml
+from usv_control.vessel.description import Number, Vessel, load_vessel
 
 ClassicalLaw = Literal["pid", "los"]
 
-Rate = Annotated[float, Field(ge=1e-3, le=10)]
-Time = Annotated[float, Field(ge=0, le=100)]
-FilterTime = Annotated[float, Field(ge=0, le=3)]
-Ratio = Annotated[float, Field(ge=0.05, le=30)]
-Factor = Annotated[float, Field(ge=0, le=10)]
-Share = Annotated[float, Field(ge=0, le=1)]
+_SUFFIX = ".gains.yaml"
+
+Rate = Annotated[Number, Field(ge=1e-3, le=10)]
+Time = Annotated[Number, Field(ge=0, le=100)]
+FilterTime = Annotated[Number, Field(ge=0, le=3)]
+Ratio = Annotated[Number, Field(ge=0.05, le=30)]
+Factor = Annotated[Number, Field(ge=0, le=10)]
+Share = Annotated[Number, Field(ge=0, le=1)]
 
 
 class Gains(NamedTuple):
     """Rates are in rad/s and times in s. Forces follow from these and the hull."""
 
-    pose_time: Annotated[float, Field(ge=0, le=1)]
+    pose_time: Annotated[Number, Field(ge=0, le=1)]
     velocity_time: FilterTime
     load_time: Time
     wind_time: FilterTime
@@ -57,11 +59,11 @@ class Gains(NamedTuple):
     unexplained_feed: Factor
     priority: Ratio
     """Of force across the path over force along it, when thrust is short."""
-    priority_fade: Annotated[float, Field(ge=0, le=1000)]
+    priority_fade: Annotated[Number, Field(ge=0, le=1000)]
     """How fast that falls with the force across, so that a storm does not stop all headway."""
     swing_lead: FilterTime
     """The force is aimed for the heading that the boat will have this much later."""
-    sway_share: Annotated[float, Field(ge=0, le=0.5)]
+    sway_share: Annotated[Number, Field(ge=0, le=0.5)]
     """The most sway force, as a share of the most surge force."""
 
     lean_to_close: Factor
@@ -75,7 +77,7 @@ class Gains(NamedTuple):
     heading_bandwidth: Rate
     heading_damping: Ratio
     moment_feed: Factor
-    moment_share: Annotated[float, Field(ge=0.02, le=1)]
+    moment_share: Annotated[Number, Field(ge=0.02, le=1)]
 
     def quickened(self, factor: float) -> "Gains":
         return self._replace(
@@ -88,26 +90,25 @@ class Gains(NamedTuple):
 class GainsFile(Section):
     """What `usv tune` writes."""
 
-    version: Literal[1]
+    version: VersionOne
     pid: Gains
     los: Gains
 
 
 def gains_for(vessel: Vessel, law: ClassicalLaw, file: str | Path = "") -> Gains:
     """From `file`; else tuned ones, if `vessel` has a shipped boat's numbers; else derived."""
-    if not file and (twin := shipped_twin(vessel)):
-        file = shipped.MODELS / f"{twin}.gains.yaml"
-        if not file.exists():
-            return derived_gains(vessel, law)
     if not file:
-        return derived_gains(vessel, law)
+        if (twin := shipped_twin(vessel)) is None:
+            return derived_gains(vessel, law)
+        file = shipped.MODELS / f"{twin}{_SUFFIX}"
     tuned = load_yaml(Path(file), GainsFile)
     return tuned.pid if law == "pid" else tuned.los
 
 
 def shipped_twin(vessel: Vessel) -> str | None:
-    """The name of the shipped vessel that `vessel` is, whatever it calls itself."""
-    names = shipped.names(shipped.VESSELS)
+    """The name of the tuned, shipped vessel that `vessel` is, whatever it calls itself."""
+    tuned = shipped.MODELS.glob(f"*{_SUFFIX}")
+    names = sorted(path.name.removesuffix(_SUFFIX) for path in tuned)
     return next((name for name in names if not difference(vessel, load_vessel(name))), None)
 
 

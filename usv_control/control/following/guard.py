@@ -37,7 +37,7 @@ class Guard:
         elif cross_track > corridor * (_BACK_IN_CORRIDOR if self.reason else 1.0):
             reason = f"the boat has left its corridor of {corridor:g} m"
         elif wind > self._max_wind * (_BACK_IN_WIND if self.reason else 1.0):
-            reason = f"the wind is beyond the {self._max_wind:g} m/s the policy was trained for"
+            reason = f"the wind is beyond the {self._max_wind:.3g} m/s the policy was trained for"
         self._well_for = 0.0 if reason else self._well_for + dt
         if not self.reason or self._well_for >= RECOVERY_TIME:
             self.reason = reason

@@ -1,6 +1,7 @@
 """A policy's ONNX file: what it says about itself, and running it."""
 
 import json
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -16,7 +17,7 @@ from usv_control.control.following.classical import Trim
 from usv_control.control.following.gains import Gains, shipped_twin
 from usv_control.control.following.likeness import difference
 from usv_control.control.following.rig import DIRECT, PERIOD, PID, Rig, rig_of
-from usv_control.documents import Section, validate
+from usv_control.documents import Section, VersionOne, validate
 from usv_control.errors import InputError
 from usv_control.signals import NO_WRENCH, Wrench
 from usv_control.vessel.description import Vessel
@@ -32,7 +33,7 @@ ACTIONS = {"trim": Trim._fields, "wrench": Wrench._fields}
 class Card(Section):
     """The description inside a model file."""
 
-    format: Literal[1] = 1
+    format: VersionOne = 1
     observation: tuple[str, ...] = Field(min_length=1)
     action: ActionKind
     period: Annotated[float, Field(ge=PERIOD, le=5)]
@@ -44,6 +45,8 @@ class Card(Section):
     vessel: Vessel
     max_wind: Annotated[float, Field(ge=0)]
     """The strongest that it was trained for, as a mean over some seconds, m/s."""
+    max_windage: Annotated[float, Field(ge=0)] | None = None
+    """The greatest wind coefficient that it met in that wind, N·s²/m²."""
     recipe: dict[str, Any] = Field(default_factory=dict)
 
     @field_validator("observation")
@@ -67,6 +70,13 @@ class Card(Section):
     @property
     def columns(self) -> list[int]:
         return [features.NAMES.index(name) for name in self.observation]
+
+    def wind_limit(self, vessel: Vessel) -> float:
+        """`max_wind`, or less for a boat that catches more of it."""
+        windage = max(vessel.windage.surge, vessel.windage.sway)
+        if self.max_windage is None or windage <= self.max_windage:
+            return self.max_wind
+        return self.max_wind * math.sqrt(self.max_windage / windage)
 
     def rig(self, vessel: Vessel) -> Rig:
         if self.action == "trim":
