@@ -148,7 +148,15 @@ def weathervane() -> Rows:
 
 def endurance() -> Rows:
     """Hours 2 and 8 of one run. The wind of `gust` goes once round the compass in each hour."""
-    yield ("Hour 2 → hour 8", "Position, cm", "Actor ‖W‖", "Critic ‖W‖", "Windage ‖c‖", "Largest λ̂")
+    yield (
+        "Hour 2 → hour 8",
+        "Position, cm",
+        "Actor ‖W‖",
+        "Critic ‖W‖",
+        "Windage ‖c‖",
+        "Largest λ̂",
+        "Extra lag, s",
+    )
     cases = ten_scenarios()
     for name in ("gust", "calm", "wave", "slow", "box", "box-loss"):
         case = scenarios.shortened(cases[name], 8 * 3600.0, 0.0)
@@ -158,6 +166,7 @@ def endurance() -> Rows:
         sizes = (100 * errors(case, log)[:, :2], log.actor_norm, log.critic_norm, log.windage)
         hourly = [np.sqrt(np.square(size).sum(1).reshape(8, -1).mean(1)) for size in sizes]
         hourly.append(log.thrust_gains.reshape(8, -1).max(1))
+        hourly.append(log.extra_lag.reshape(8, -1).mean(1))
         yield (name, *(f"{hours[1]:.2f} → {hours[7]:.2f}" for hours in hourly))
 
 
@@ -177,8 +186,12 @@ def azimuths() -> Rows:
 
 def supply_ship() -> Rows:
     yield ("Law", "Slowest to settle, s", "cm / ° / kN/s")
-    case = ship.paper_scenario()
-    for name, design in ship.contenders(case).items():
+    at_rest = ship.paper_scenario()
+    designs = ship.contenders(at_rest)
+    hurled = scenarios.shortened(ship.from_the_printed_velocity(at_rest), 1200.0, 900.0)
+    trials = [(name, at_rest, design) for name, design in designs.items()]
+    trials += [(f"{name}, printed velocity", hurled, designs[name]) for name in ("paper", "tuned")]
+    for name, case, design in trials:
         runs = logs(case, design, air=False)
         slowest = max(settling_time(case, log, *ship.SETTLED) or math.inf for log in runs)
         result = mean(score(case, log) for log in runs)

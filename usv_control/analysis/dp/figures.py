@@ -13,7 +13,7 @@ from usv_control.control.keeping.thrust_gains import pitch
 
 _COLOURS = {"paper": "tab:orange", "tuned": "tab:blue", "pid": "tab:gray"}
 _PROFILES = ("paper", "tuned")
-_AXES = ("surge", "sway", "yaw")
+_AXES = ("surge (paper's critic: x)", "sway (y)", "yaw")
 _SHOWN = 200.0
 """Seconds, in the figures that are about the approach."""
 _IN_DEGREES = np.array([1.0, 1.0, np.degrees(1.0)])

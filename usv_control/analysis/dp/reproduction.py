@@ -35,6 +35,7 @@ The paper gives no loads, sensors or thruster geometry, so these are ours.
 - Sensors: white noise of 2 cm, 0.3°, 0.02 m/s and 0.2°/s, at 10 Hz.
 - Ship: 4,591 t, with two main propellers, three tunnels and one azimuth, each with a lag of 1 s.
 - It starts at rest. The printed initial velocity, (10 m/s, 10 m/s, 140°/s), repeats the pose.
+- The `paper` law smooths the velocity over 0.5 s, and pulls its pose to the fix over 2 s.
 - The networks have 27 (actor) and 9 (critic) Gaussians for each axis.
 - The paper's second curve, from its reference [38], is replaced by our PID.
 
@@ -45,7 +46,7 @@ The paper gives no loads, sensors or thruster geometry, so these are ours.
 | (4) | The rotation is transposed, as (1) needs |
 | (6), (38) | Damping resists the motion, and the Coriolis terms do no work |
 | (12) | The filter is solved exactly, because its time constant is shorter than a step |
-| (19) | The sign is the one that cancels in (29) and (31); the term is divided by the mass |
+| (19) | The sign that cancels in (29) and (31); divided by the mass; λ̂ stays within 0.6 to 2 |
 | (20) | Rᵀ stands for R, and M multiplies β̇ − K·z |
 
 ## Figures

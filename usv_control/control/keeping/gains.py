@@ -216,14 +216,14 @@ TUNED = Gains(
     ),
     vane=VaneGains(
         position=0.3,
-        velocity=0.8,
-        pendulum=1.5,
-        preview=2.0,
-        load_time=2.0,
-        heading=0.5,
-        yaw_rate=0.6,
-        turn_share=1.0,
-        indifference=0.05,
+        velocity=1.1,
+        pendulum=2.0,
+        preview=0.6,
+        load_time=0.4,
+        heading=0.55,
+        yaw_rate=0.75,
+        turn_share=1.7,
+        indifference=0.07,
     ),
 )
 

@@ -51,7 +51,9 @@ def as_printed(design: Design) -> Design:
     learning = design.gains.learning._replace(
         interval=8.0, discount=0.9, critic_rate=0.01, actor_rate=0.01, thrust_rate=1.0
     )
-    gains = design.gains._replace(law=LawGains(translation, yaw), learning=learning)
+    filters = design.gains.pid.translation._replace(velocity_time=0.5, fix_time=2.0)
+    pid = design.gains.pid._replace(translation=filters, yaw=filters)
+    gains = design.gains._replace(law=LawGains(translation, yaw), learning=learning, pid=pid)
     return design._replace(law=PAPER, gains=gains)
 
 
@@ -66,7 +68,7 @@ def tick_as_printed(
     seen: Sample,
     dt: float,
 ) -> Cycle:
-    """In place of `tick`. The paper has no reference and no observer: it gets the PID's filters."""
+    """In place of `tick`. The paper has no reference and no observer: it gets filters as the PID."""
     track, velocity = follow_track(design, last.belief.track, seen, dt), filters.pid.velocity
     smooth_velocity(design.gains.pid, velocity, track.velocity, dt)
     reference, pose, surface = resting_at(goal), track.pose, filters.surface.velocity
