@@ -44,6 +44,7 @@ def launch_tests(trial: SeaTrial) -> tuple[Callable[[], Any] | None, type, type 
         stack = IncludeLaunchDescription(
             PythonLaunchDescriptionSource(str(folder / f"{trial.profile}.launch.py")),
             launch_arguments=[
+                ("params", trial.params),
                 ("mission", str(trial.mission)),
                 ("vessel", trial.vessel),
                 ("arm", "false"),

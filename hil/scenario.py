@@ -17,6 +17,7 @@ from hil.live import LiveGraph
 Where = Literal["sim", "gazebo", "vrx"]
 
 _OWN_MISSION = Path(__file__).with_name("trial_mission.yaml")
+_SIM_PARAMS = Path(__file__).with_name("trial_params.yaml")
 _LEAST_WIND = 1.0
 _VRX_WORLD = "practice_2023_follow_path1_task"
 
@@ -39,6 +40,11 @@ class SeaTrial:
     @property
     def profile(self) -> str:
         return "sim" if self.where == "sim" else "vrx"
+
+    @property
+    def params(self) -> str:
+        """In every world the boat navigates from raw sensors, so that it can lose them."""
+        return str(_SIM_PARAMS) if self.where == "sim" else "vrx"
 
     @property
     def world_command(self) -> list[str] | None:
@@ -69,7 +75,7 @@ class SeaTrial:
         graph.get_going()
 
     def lose_a_sensor(self, graph: LiveGraph) -> None:
-        source = graph.pid_of("simulator" if self.where == "sim" else "sensors")
+        source = graph.pid_of("estimator" if self.where == "sim" else "sensors")
         os.kill(source, signal.SIGSTOP)
         try:
             graph.wait_for(lambda: graph.mode == "adrift" and not graph.is_thrusting(), "no thrust")
@@ -114,7 +120,7 @@ STAGES = (
 def run_without_launch(trial: SeaTrial, graph: LiveGraph) -> None:
     if trial.world_command:
         graph.spawn(trial.world_command)
-    graph.start(trial.profile, "--mission", str(trial.mission), "--vessel", trial.vessel)
+    graph.start(trial.params, "--mission", str(trial.mission), "--vessel", trial.vessel)
     for stage in STAGES:
         stage(trial, graph)
     assert graph.finish() == 0, graph.errors

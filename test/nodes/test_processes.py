@@ -201,6 +201,7 @@ def test_a_pause_in_simulated_time_is_no_fault(graph):
     for _ in range(100):
         advance()
     assert (graph.mode, graph.status["latched"]) == ("hold", False)
+    assert "has ended" not in graph.errors, "the kernel ends a real-time node that spins"
 
 
 def test_a_restarted_monitor_keeps_the_fence_of_a_file_that_has_since_been_edited(graph, write):

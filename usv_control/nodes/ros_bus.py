@@ -1,5 +1,6 @@
 """The bus on real ROS 2."""
 
+import math
 import signal
 import struct
 import threading
@@ -37,6 +38,7 @@ _LISTEN_WITH = {
 }
 
 _LONGEST_WAIT = 0.05
+_ON_TIME = 2e-6
 _LATE = 0.005
 _LONGEST_BACKLOG = 200
 _UNREADABLE = object()
@@ -167,15 +169,17 @@ class RosBus:
     def _turn(self) -> None:
         self._turns += 1
         wait = min([timer.due for timer in self._timers], default=self.now() + 1.0) - self.now()
-        if wait > 0.0:
-            self._executor.spin_once(timeout_sec=min(wait, _LONGEST_WAIT))
+        if wait > _ON_TIME:
+            # Simulated time moves only with a message, so a short wait for it would be a spin.
+            steady = isinstance(self._clock, SteadyClock)
+            self._executor.spin_once(timeout_sec=min(wait if steady else math.inf, _LONGEST_WAIT))
         elif wait < -_LATE:
             self._catch_up()
         self._digester.deliver()
         now = self.now()
         for timer in self._timers:
-            if timer.due <= now:
-                timer.due += timer.period * (1 + (now - timer.due) // timer.period)
+            if (overdue := now + _ON_TIME - timer.due) >= 0.0:
+                timer.due += timer.period * (1 + overdue // timer.period)
                 timer.callback()
 
     def _catch_up(self) -> None:

@@ -1,0 +1,4 @@
+version: 1
+profile: sim
+estimator: true
+simulator: {wind: 8}
