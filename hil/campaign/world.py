@@ -45,6 +45,8 @@ def random_world(rng: Random, seconds: float) -> World:
         "simulator.noise": rng.uniform(0.5, 2),
         "simulator.position_error_time": rng.choice((0.0, 5.0)),
         "simulator.anemometer": rng.random() < 0.8,
+        "simulator.rate": rng.choice((20, 25, 50)),
+        "keeper.rate": rng.choice((25, 50)),
     }
     mission = Mission(_steps(rng, fence, clearance, seconds), np.zeros((1, 2)), zones=zones)
     return World(vessel, _mismatched(rng, vessel), settings, mission, fence)
