@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 import yaml
 
 from usv_control import shipped
@@ -122,8 +123,6 @@ def same_trip_both_ways(model: str, wind_from_deg: float) -> tuple[Sailed, Saile
 
 
 def _scored(track: np.ndarray, period: float) -> Sailed:
-    import shapely
-
     line, points = shapely.LineString(ROUTE), shapely.points(track)
     along = shapely.line_locate_point(line, points)
     within = (along > 1.0) & (along < line.length - 5.0)
@@ -161,7 +160,7 @@ def training() -> Iterator[str]:
     ours(1), defaults(1)
     rates = [(_rate(defaults, 8192), _rate(ours, 1_000_000)) for _ in range(3)]
     slow, fast = np.median(rates, axis=0)
-    yield f"Stable-Baselines3's defaults {slow:.0f}, the wamv-x recipe {fast:.0f}: {fast / slow:.1f}×"
+    yield f"Stable-Baselines3's defaults {slow:.0f}, wamv-x {fast:.0f}: {fast / slow:.1f}×"
 
 
 def _rate(learn: Callable[[int], int], steps: int) -> float:
@@ -182,7 +181,7 @@ def inference() -> Iterator[str]:
         _micros(lambda: policy(ours)),
         _micros(lambda: model.predict(theirs, deterministic=True)),
     )
-    yield f"network: {onnx:.0f} µs, Stable-Baselines3's predict {original:.0f} µs: {original / onnx:.0f}×"
+    yield f"network: {onnx:.0f} µs, predict {original:.0f} µs: {original / onnx:.0f}×"
 
     seen = Situation(Pose(5, 0.1, 0), Velocity(2, 0, 0), Vector(-4, 5), Wrench(800, 0, 0))
     for count in (10, 100_000):

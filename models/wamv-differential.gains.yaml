@@ -1,72 +1,72 @@
 # Classical path-following gains for 'wamv-differential', from usv tune.
 version: 1
 pid:
-  pose_time: 0.5425
-  velocity_time: 0.5568
-  load_time: 5.091
-  wind_time: 0.201
-  drive_time: 0.1617
-  foresight: 0.0528
-  smoothing: 0.0111
-  rounding: 1.3
-  turn_lead: 0.1343
-  heading_lead: 1.0
-  corner_speed: 1.1
-  braking: 2.5
-  speed_bandwidth: 2.214
-  slow_to_turn: 0.8
-  slow_to_close: 0.2113
-  bandwidth: 1.103
-  damping: 0.9353
-  integral: 0.1455
-  turn_feed: 1.0
-  wind_feed: 0.8
-  unexplained_feed: 0.4
-  priority: 1.2
-  priority_fade: 6.036
-  swing_lead: 0.05633
+  pose_time: 0.8574
+  velocity_time: 0.5135
+  load_time: 12.67
+  wind_time: 0.06279
+  drive_time: 0.1906
+  foresight: 0.03935
+  smoothing: 0.003099
+  rounding: 1.848
+  turn_lead: 0.2084
+  heading_lead: 0.8524
+  corner_speed: 1.373
+  braking: 3.865
+  speed_bandwidth: 3.0
+  slow_to_turn: 1.055
+  slow_to_close: 0.08479
+  bandwidth: 1.14
+  damping: 1.034
+  integral: 0.1369
+  turn_feed: 1.468
+  wind_feed: 0.9432
+  unexplained_feed: 1.359
+  priority: 1.897
+  priority_fade: 4.454
+  swing_lead: 0.1052
   sway_share: 0.0
-  lean_to_close: 0.3218
-  lean_on_feedback: 0.8
-  lean_on_load: 0.7
-  lean_on_mean_load: 0.5
-  lean_floor: 0.4
-  heading_bandwidth: 2.0
-  heading_damping: 1.125
-  moment_feed: 1.0
+  lean_to_close: 0.2764
+  lean_on_feedback: 2.168
+  lean_on_load: 1.115
+  lean_on_mean_load: 0.4843
+  lean_floor: 0.2394
+  heading_bandwidth: 1.849
+  heading_damping: 1.035
+  moment_feed: 0.3796
   moment_share: 1.0
 los:
-  pose_time: 0.5425
-  velocity_time: 0.5568
-  load_time: 5.091
-  wind_time: 0.201
-  drive_time: 0.1617
-  foresight: 0.0528
-  smoothing: 0.0111
-  rounding: 1.3
+  pose_time: 1.0
+  velocity_time: 0.3223
+  load_time: 2.496
+  wind_time: 0.3868
+  drive_time: 0.1773
+  foresight: 0.05199
+  smoothing: 0.01171
+  rounding: 0.7959
   turn_lead: 0.1343
-  heading_lead: 1.0
-  corner_speed: 1.1
-  braking: 2.5
-  speed_bandwidth: 2.214
-  slow_to_turn: 0.8
+  heading_lead: 1.447
+  corner_speed: 1.353
+  braking: 1.281
+  speed_bandwidth: 5.472
+  slow_to_turn: 0.5629
   slow_to_close: 0.2113
-  bandwidth: 1.103
-  damping: 0.9353
-  integral: 0.1455
+  bandwidth: 0.5577
+  damping: 0.7306
+  integral: 0.1133
   turn_feed: 1.0
-  wind_feed: 0.8
-  unexplained_feed: 0.4
+  wind_feed: 0.07824
+  unexplained_feed: 0.1063
   priority: 1.2
   priority_fade: 6.036
   swing_lead: 0.05633
   sway_share: 0.0
   lean_to_close: 0.3218
-  lean_on_feedback: 0.8
-  lean_on_load: 0.7
-  lean_on_mean_load: 0.5
-  lean_floor: 0.4
-  heading_bandwidth: 2.0
-  heading_damping: 1.125
-  moment_feed: 1.0
+  lean_on_feedback: 2.153
+  lean_on_load: 1.396
+  lean_on_mean_load: 0.5277
+  lean_floor: 0.3154
+  heading_bandwidth: 1.997
+  heading_damping: 1.165
+  moment_feed: 0.9766
   moment_share: 1.0

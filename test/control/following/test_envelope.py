@@ -51,6 +51,14 @@ def test_the_choice_is_the_one_that_a_general_solver_finds(layout):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
+def test_without_sway_an_excess_of_surge_gets_all_that_the_moment_leaves(layout):
+    envelope = envelope_of(load_vessel(layout).propulsion)
+    for moment in np.linspace(-0.9, 0.9, 200) * envelope.most.yaw:
+        found = nearest_within(envelope, Vector(1e5, 0.0), moment, 0.0, 1.0, 0.0)
+        assert max(np.reshape(envelope.faces, (-1, 3)) @ found) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
 def test_the_allocator_delivers_what_the_envelope_allows(layout):
     vessel, rng = with_thrust_limit(load_vessel(layout), 700), np.random.default_rng(2)
     for surge, sway, moment in rng.normal(0, 1000, (20, 3)):

@@ -20,6 +20,8 @@ _OCTAGON = np.radians(np.arange(22.5, 360, 45))
 _LEAST_USEFUL_SWAY = 0.1
 _LEAST_REVERSE = 0.01
 _NEGLIGIBLE = 1e-9
+_ROUNDING = 1e-4
+"""Without sway an edge is a single point, which rounding must not lose, N."""
 
 
 class Envelope(NamedTuple):
@@ -123,7 +125,7 @@ def nearest_within(
                 break
         if least == math.inf:
             best = Vector(0.0, 0.0)
-        if low > high or high == -math.inf:
+        if low > high + _ROUNDING / math.sqrt(size) or high == -math.inf:
             continue
         dx, dy = wanted.x - foot.x, wanted.y - foot.y
         slope, gap = across.y * a - across.x * b, across.x * dx + across.y * dy

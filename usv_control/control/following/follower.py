@@ -1,6 +1,7 @@
 """The path follower as its node runs it: a law, its guard, and smooth changes between them."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 from usv_control.control.allocation import without
@@ -10,7 +11,7 @@ from usv_control.control.following.gains import ClassicalLaw, gains_for
 from usv_control.control.following.guard import Guard
 from usv_control.control.following.parameters import FollowerParameters
 from usv_control.control.following.pilot import Helm, perceive, steer
-from usv_control.control.following.policy import Policy, policy_for
+from usv_control.control.following.policy import policy_for
 from usv_control.control.following.rig import DIRECT, LINE_OF_SIGHT, PERIOD, PID, Rig, rig_of
 from usv_control.control.following.route import Route
 from usv_control.control.following.sight import Sight, look
@@ -21,6 +22,7 @@ from usv_control.signals import NO_WRENCH, Demand, Situation, Vector, Wrench
 from usv_control.vessel.description import Vessel
 from usv_control.vessel.frames import clip
 
+_IMPOSSIBLE_AIR_SPEED = 150.0
 _LONGEST_TICK = 5 * PERIOD
 """After a longer gap the filter starts again."""
 _EASING_TIME = 0.7
@@ -83,7 +85,7 @@ class PathFollower:
 
     def step(self, dt: float, speed: float, seen: Situation) -> Demand:
         """The wrench that follows the path at `speed`, `dt` after the last step."""
-        if seen.air is not None and not math.isfinite(sum(seen.air)):
+        if seen.air is not None and not math.hypot(*seen.air) < _IMPOSSIBLE_AIR_SPEED:
             seen = replace(seen, air=None)
         if self._route is None or not math.isfinite(sum(seen.pose + seen.velocity + seen.achieved)):
             self._estimate, self._helm, self._wrench = None, Helm(NO_WRENCH), NO_WRENCH
@@ -96,18 +98,7 @@ class PathFollower:
         dt = clip(dt, PERIOD / 100, _LONGEST_TICK)
         progress = self._route.follow(seen.pose)
 
-        law: str = self._classical
-        rig, action = self._classical_rig, list(NO_TRIM)
-        if self._policy and self._policy_rig:
-            sight = look(self._policy_rig, progress.path.line, progress.place, estimate, speed)
-            self._consult(self._policy, self._policy_rig, progress, estimate, sight, dt)
-            finite = math.isfinite(sum(self._action))
-            self._guard.update(dt, seen, progress.cross_track, self._corridor, finite)
-            # The paper's agents never learn to stop, so the PID brings them in.
-            arriving = self._policy_rig.law == DIRECT and progress.remaining < self._vessel.length
-            if not self._guard.reason and not arriving:
-                law, rig = "policy", self._policy_rig
-                action = [clip(value, -1.0, 1.0) for value in self._action]
+        law, rig, action = self._choose(dt, speed, seen, progress, estimate)
 
         def helm_along(along: Progress) -> Helm:
             sight = look(rig, along.path.line, along.place, estimate, speed)
@@ -135,22 +126,25 @@ class PathFollower:
             return first_estimate(rig.hull, sensed)
         return perceive(rig, self._helm, self._estimate, sensed, max(dt, PERIOD / 100))
 
-    def _consult(
-        self,
-        policy: Policy,
-        rig: Rig,
-        progress: Progress,
-        estimate: Estimate,
-        sight: Sight,
-        dt: float,
-    ) -> None:
-        """Ask the policy if its period is up, also while it is not steering."""
-        self._action_age += dt
-        if self._action_age > policy.card.period - PERIOD / 2:
-            line = progress.path.line
-            sided, even = own_features(rig, line, self._helm, estimate, sight)
-            paper = paper_features(line, progress.place, estimate.sensed)
-            self._action, self._action_age = policy.act((*sided, *even, *paper)), 0.0
+    def _choose(
+        self, dt: float, speed: float, seen: Situation, progress: Progress, estimate: Estimate
+    ) -> tuple[str, Rig, Sequence[float]]:
+        """The law for this tick, with its rig and action. A policy is asked even in a fallback."""
+        policy, rig, line = self._policy, self._policy_rig, progress.path.line
+        if policy and rig:
+            self._action_age += dt
+            if self._action_age > policy.card.period - PERIOD / 2:
+                sight = look(rig, line, progress.place, estimate, speed)
+                sided, even = own_features(rig, line, self._helm, estimate, sight)
+                paper = paper_features(line, progress.place, estimate.sensed)
+                self._action, self._action_age = policy.act((*sided, *even, *paper)), 0.0
+            finite = math.isfinite(sum(self._action))
+            self._guard.update(dt, seen, progress.cross_track, self._corridor, finite)
+            # The paper's agents never learn to stop, so the PID brings them in.
+            arriving = rig.law == DIRECT and progress.remaining < self._vessel.length
+            if not self._guard.reason and not arriving:
+                return "policy", rig, [clip(value, -1.0, 1.0) for value in self._action]
+        return self._classical, self._classical_rig, NO_TRIM
 
     def _reset_policy(self) -> None:
         self._guard = Guard(
