@@ -37,36 +37,36 @@ pid:
   moment_share: 1.0
 los:
   pose_time: 1.0
-  velocity_time: 0.4484
-  load_time: 2.453
-  wind_time: 0.3246
-  drive_time: 0.1834
-  foresight: 0.04947
-  smoothing: 0.02223
-  rounding: 0.9823
+  velocity_time: 0.2927
+  load_time: 2.733
+  wind_time: 0.4096
+  drive_time: 0.1574
+  foresight: 0.0545
+  smoothing: 0.01297
+  rounding: 0.9138
   turn_lead: 0.1343
-  heading_lead: 1.574
-  corner_speed: 1.646
-  braking: 1.834
-  speed_bandwidth: 5.676
-  slow_to_turn: 0.631
+  heading_lead: 1.69
+  corner_speed: 1.992
+  braking: 1.626
+  speed_bandwidth: 2.752
+  slow_to_turn: 0.4953
   slow_to_close: 0.2113
-  bandwidth: 0.6169
-  damping: 0.6615
-  integral: 0.1101
+  bandwidth: 0.5469
+  damping: 0.7617
+  integral: 0.1084
   turn_feed: 1.0
-  wind_feed: 0.07402
-  unexplained_feed: 0.09283
+  wind_feed: 0.08311
+  unexplained_feed: 0.1334
   priority: 1.2
   priority_fade: 6.036
   swing_lead: 0.05633
   sway_share: 0.0
   lean_to_close: 0.3218
-  lean_on_feedback: 2.543
-  lean_on_load: 1.224
-  lean_on_mean_load: 0.6361
-  lean_floor: 0.3282
-  heading_bandwidth: 1.867
-  heading_damping: 1.152
-  moment_feed: 1.151
+  lean_on_feedback: 2.101
+  lean_on_load: 1.136
+  lean_on_mean_load: 0.6022
+  lean_floor: 0.3847
+  heading_bandwidth: 2.034
+  heading_damping: 1.289
+  moment_feed: 1.297
   moment_share: 1.0

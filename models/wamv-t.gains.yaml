@@ -36,37 +36,37 @@ pid:
   moment_feed: 0.5121
   moment_share: 0.4035
 los:
-  pose_time: 0.6817
-  velocity_time: 0.3321
-  load_time: 2.776
-  wind_time: 0.3784
-  drive_time: 0.1852
-  foresight: 0.05263
-  smoothing: 0.01074
-  rounding: 0.8812
+  pose_time: 1.0
+  velocity_time: 0.2991
+  load_time: 2.985
+  wind_time: 0.3683
+  drive_time: 0.1711
+  foresight: 0.05976
+  smoothing: 0.01341
+  rounding: 0.9892
   turn_lead: 0.1343
-  heading_lead: 1.608
-  corner_speed: 1.26
-  braking: 1.431
-  speed_bandwidth: 5.576
-  slow_to_turn: 0.6857
+  heading_lead: 1.595
+  corner_speed: 1.798
+  braking: 1.77
+  speed_bandwidth: 2.741
+  slow_to_turn: 0.6257
   slow_to_close: 0.2113
-  bandwidth: 0.6198
-  damping: 0.7348
-  integral: 0.1348
+  bandwidth: 0.6322
+  damping: 0.8241
+  integral: 0.1285
   turn_feed: 1.0
-  wind_feed: 0.09561
-  unexplained_feed: 0.1085
+  wind_feed: 0.08057
+  unexplained_feed: 0.1011
   priority: 1.2
   priority_fade: 6.036
   swing_lead: 0.05633
   sway_share: 0.0
   lean_to_close: 0.3218
-  lean_on_feedback: 2.176
-  lean_on_load: 1.297
-  lean_on_mean_load: 0.5362
-  lean_floor: 0.3208
-  heading_bandwidth: 2.082
-  heading_damping: 1.256
-  moment_feed: 1.066
+  lean_on_feedback: 2.301
+  lean_on_load: 1.155
+  lean_on_mean_load: 0.5801
+  lean_floor: 0.4211
+  heading_bandwidth: 2.085
+  heading_damping: 1.34
+  moment_feed: 1.298
   moment_share: 1.0

@@ -10,8 +10,8 @@ task:
     speed: 0.3
     fine_speed: 0.04
     heading: 0.3
-    thrust_variation: 0.8
-steps: 5000000
+    thrust_variation: 0.65
+steps: 4000000
 boats: 1024
 sisters: 4
 mirror: true

@@ -36,37 +36,37 @@ pid:
   moment_feed: 0.8548
   moment_share: 0.4707
 los:
-  pose_time: 0.8182
-  velocity_time: 0.3515
-  load_time: 2.626
-  wind_time: 0.3641
-  drive_time: 0.2147
-  foresight: 0.06148
-  smoothing: 0.01642
-  rounding: 0.6706
+  pose_time: 1.0
+  velocity_time: 0.2526
+  load_time: 2.55
+  wind_time: 0.2293
+  drive_time: 0.1851
+  foresight: 0.05986
+  smoothing: 0.01153
+  rounding: 0.795
   turn_lead: 0.1343
-  heading_lead: 1.294
-  corner_speed: 0.6112
-  braking: 1.132
-  speed_bandwidth: 4.315
-  slow_to_turn: 0.6872
+  heading_lead: 1.686
+  corner_speed: 3.189
+  braking: 1.878
+  speed_bandwidth: 2.903
+  slow_to_turn: 0.846
   slow_to_close: 0.2113
-  bandwidth: 0.5751
-  damping: 0.6822
-  integral: 0.1568
+  bandwidth: 0.5683
+  damping: 0.6958
+  integral: 0.07348
   turn_feed: 1.0
-  wind_feed: 0.1489
-  unexplained_feed: 0.104
+  wind_feed: 0.05612
+  unexplained_feed: 0.1038
   priority: 1.2
   priority_fade: 6.036
   swing_lead: 0.05633
   sway_share: 0.0
   lean_to_close: 0.3218
-  lean_on_feedback: 2.273
-  lean_on_load: 1.721
-  lean_on_mean_load: 0.6297
-  lean_floor: 0.3694
-  heading_bandwidth: 2.767
-  heading_damping: 1.29
-  moment_feed: 1.126
-  moment_share: 0.7451
+  lean_on_feedback: 2.372
+  lean_on_load: 1.218
+  lean_on_mean_load: 0.5909
+  lean_floor: 0.4548
+  heading_bandwidth: 2.647
+  heading_damping: 1.252
+  moment_feed: 1.608
+  moment_share: 0.6302
