@@ -54,10 +54,8 @@ def main() -> None:
         graph.spawn([sys.executable, "-c", ORDINARY_NODE])
         ordinary, _ = share_of_a_core(graph)
     each = (shares[True] - shares[False]) / processes
-    print(f"holding: {shares[False]:.1%} of a core on the wall clock, {shares[True]:.1%} on /clock")
-    print(
-        f"for each process {each:.1%}, {each / ordinary:.2f} of an empty rclpy node's {ordinary:.1%}"
-    )
+    print(f"holding: {shares[False]:.1%} of a core, and {shares[True]:.1%} on /clock")
+    print(f"each process: {each:.1%}, {each / ordinary:.2f} of an empty node's {ordinary:.1%}")
 
 
 if __name__ == "__main__":

@@ -61,7 +61,7 @@ def launch_tests(trial: SeaTrial) -> tuple[Callable[[], Any] | None, type, type 
                 for stage in STAGES:
                     stage(trial, graph)
 
-    @launch_testing.post_shutdown_test()  # type: ignore[untyped-decorator]
+    @launch_testing.post_shutdown_test()
     class TestExit(unittest.TestCase):
         def test_every_node_exits_cleanly_but_the_one_that_was_killed(self, proc_info: Any) -> None:
             held.close()

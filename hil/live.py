@@ -77,12 +77,12 @@ class LiveGraph:
     def follow_simulated_time(self) -> None:
         """Measure waits on `/clock` from now on, so a slow simulator gets the time it needs."""
         clock = SimulatedClock()
-        self.node.create_subscription(
-            message_class("rosgraph_msgs/Clock"),
-            "/clock",
-            lambda tick: clock.tick(tick.clock.sec + 1e-9 * tick.clock.nanosec),
-            qos_profile_sensor_data,
-        )
+
+        def on_tick(tick: Any) -> None:
+            clock.tick(tick.clock.sec + 1e-9 * tick.clock.nanosec)
+
+        kind = message_class("rosgraph_msgs/Clock")
+        self.node.create_subscription(kind, "/clock", on_tick, qos_profile_sensor_data)
         self.wait_for(lambda: clock.running, "/clock", limit=_LONGEST_STANDSTILL)
         self.now = clock.now
 

@@ -1,26 +1,36 @@
+import signal
 import threading
 import time
+from types import SimpleNamespace
 
 from usv_control.graph import topics
 from usv_control.messages.standard import ODOMETRY
 from usv_control.nodes import isolation
 from usv_control.nodes.clocks import SteadyClock
 from usv_control.nodes.digester import Digester
+from usv_control.nodes.ros_bus import RosBus
 from usv_control.nodes.session import session
 from usv_control.signals import AT_REST, Odometry, Pose
 
 
-def test_the_watchdog_thread_can_end_a_wait_that_a_clock_step_has_made_endless():
+def test_timers_run_on_when_a_clock_step_stretches_the_executor_s_waits(monkeypatch):
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
     isolation.keep_to_this_computer()
-    with isolation.private_domain() as domain:
-        address = isolation.Address(domain, "usv")
-        with session("sleeper", address) as (_, executor):
-            for _ in range(20):
-                executor.spin_once(timeout_sec=0.0)
-            threading.Timer(0.1, executor.wake).start()
+    with (
+        isolation.private_domain() as domain,
+        session("sleeper", isolation.Address(domain, "usv")) as (node, executor),
+    ):
+        timed_out = []
+
+        def spin_once(timeout_sec):
             began = time.monotonic()
-            executor.spin_once(timeout_sec=120.0)
-            assert time.monotonic() - began < 100.0
+            executor.spin_once(timeout_sec=20.0 if timeout_sec else 0.0)
+            timed_out.append(time.monotonic() - began >= 20.0)
+
+        bus = RosBus(node, SimpleNamespace(spin_once=spin_once), SteadyClock(), "", print)
+        bus.every(0.02, lambda: bus.end() if len(timed_out) > 20 or any(timed_out) else None)
+        bus.run()
+    assert not any(timed_out)
 
 
 def test_a_step_of_the_wall_clock_ages_old_messages_and_leaves_new_ones_fresh(monkeypatch):

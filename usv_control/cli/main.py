@@ -3,7 +3,15 @@
 Each command imports what it needs when it runs, so that `usv --help` and `usv stop` start quickly.
 """
 
-from usv_control.cli import evaluate, operate, predict, reproduce_dp, sail, train
+from usv_control.cli import (
+    evaluate,
+    operate,
+    predict,
+    reproduce_dp,
+    reproduce_path_following,
+    sail,
+    train,
+)
 from usv_control.cli.application import application, run
 
 app = application("Follow paths and hold station with an unmanned boat. Start with: usv demo")
@@ -21,6 +29,7 @@ app.command()(train.export)
 
 reproduce = application("Reproduce a paper's tables and figures. Example: usv reproduce dp -o out")
 reproduce.command("dp")(reproduce_dp.reproduce_dp)
+reproduce.command("path-following")(reproduce_path_following.reproduce_path_following)
 app.add_typer(reproduce, name="reproduce")
 
 

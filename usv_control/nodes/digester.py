@@ -1,5 +1,6 @@
 """A thread for work that must not hold up a node's loop."""
 
+import contextlib
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -43,7 +44,8 @@ class Digester:
                 self._finished.append((done, work()))
             except Exception as error:
                 self._finished.append((_raise, error))
-            self._wake()
+            with contextlib.suppress(Exception):  # The node may have been shut down meanwhile.
+                self._wake()
 
 
 def _raise(error: Exception) -> None:

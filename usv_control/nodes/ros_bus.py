@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from rclpy.node import Node
@@ -17,6 +18,7 @@ from usv_control.graph.bus import Delivery, Result, Topic
 from usv_control.graph.parameters import Parameters
 from usv_control.graph.topics import CLOCK
 from usv_control.messages.cdr import Signal
+from usv_control.messages.standard import PULSE
 from usv_control.nodes.clocks import Clock, SimulatedClock, SteadyClock
 from usv_control.nodes.digester import Digester
 from usv_control.nodes.session import message_class
@@ -38,6 +40,7 @@ _LISTEN_WITH = {
 }
 
 _LONGEST_WAIT = 0.05
+_WATCHDOG_PERIOD = 0.06
 _ON_TIME = 2e-6
 _LATE = 0.005
 _LONGEST_BACKLOG = 200
@@ -61,9 +64,13 @@ class RosBus:
         self._clock, self.now, self._body_frame = clock, clock.now, body_frame
         self._timers: list[_Timer] = []
         self._exits: list[Callable[[], object]] = []
-        self._digester = Digester(executor.wake)
         self._handled = self._turns = 0
         self.ending = False
+        # Only a message ends the EventsExecutor's wait, so other threads send us one.
+        alarm = Topic(f"internal/wake/{node.get_name()}", PULSE)
+        self._wake = partial(self.publisher(alarm), None)
+        self.subscribe(alarm, lambda _: None)
+        self._digester = Digester(self._wake)
         self.retuners: dict[str, Callable[[Parameters], None]] = {}
         under_nohup = signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
         for number in (signal.SIGINT, signal.SIGTERM, *([] if under_nohup else [signal.SIGHUP])):
@@ -156,7 +163,8 @@ class RosBus:
 
     def run(self, each_turn: Callable[[], None] = lambda: None) -> None:
         """Until `end` or a signal. Whatever ends it, a bug too, the exit callbacks run."""
-        threading.Thread(target=self._keep_awake, daemon=True).start()
+        watchdog = threading.Thread(target=self._keep_awake, daemon=True)
+        watchdog.start()
         try:
             while not self.ending:
                 self._turn()
@@ -165,6 +173,7 @@ class RosBus:
             self.ending = True
             for callback in self._exits:
                 callback()
+            watchdog.join()
 
     def _turn(self) -> None:
         self._turns += 1
@@ -191,12 +200,12 @@ class RosBus:
                 return
 
     def _keep_awake(self) -> None:
-        """The executor may time its waits by the wall clock. This thread never does."""
+        """The executor times its waits by the wall clock, so a step back would stretch one."""
         while not self.ending:
             turns = self._turns
-            time.sleep(_LONGEST_WAIT)
+            time.sleep(_WATCHDOG_PERIOD)
             if turns == self._turns and not self.ending:
-                self._executor.wake()
+                self._wake()
 
     def _listen(self, topic: Topic[Any], receive: Callable[[bytes], None]) -> None:
         for qos in _LISTEN_WITH[topic.delivery]:

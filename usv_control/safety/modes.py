@@ -53,6 +53,9 @@ class ModeMachine:
         self.latched = True
         self._enter(Mode.HOLD, f"{reason}. `usv resume` goes on")
 
+    def go_to_goal(self) -> None:
+        self._enter(Mode.HOLD, _WHY[Mode.HOLD])
+
     def arm_refusals(self, now: float, faults: Sequence[str]) -> list[str]:
         stopped = ["the boat is stopped; `usv reset` first"] if self.mode is Mode.STOPPED else []
         return [*stopped, *self._too_soon(now), *faults]

@@ -76,6 +76,8 @@ class Monitor:
         taken = self.pilot.take(verdict, now)
         if taken and taken.offer and taken.offer.wait and self.machine.mode in _STEERED_BY:
             self.machine.wait(f"the mission was interrupted, and is at step {taken.offer.step + 1}")
+        elif taken and not taken.on_path and self._under_way:
+            self.machine.go_to_goal()
 
     def arm(self, now: float) -> Reply:
         self._assess(now)
