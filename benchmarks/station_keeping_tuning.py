@@ -1,6 +1,6 @@
 """Tune one family of station-keeping gains, starting from those that are shipped.
 
-    python benchmarks/station_keeping_tuning.py actor-critic --generations 60
+    python benchmarks/station_keeping_tuning.py actor-critic --rounds 4
 
 It prints `TUNED` for usv_control/control/keeping/gains.py.
 """
@@ -11,39 +11,39 @@ from functools import partial
 import typer
 
 from usv_control.analysis.dp import tuning
+from usv_control.analysis.dp.tuning import measure_actor_critic, measure_pid, measure_weathervane
 from usv_control.control.keeping.gains import TUNED
 
 
 class Family(str, Enum):
     ACTOR_CRITIC = "actor-critic"
     ACTOR_CRITIC_WITH_AIR = "actor-critic-with-air"
+    LEARNING = "learning"
     PID = "pid"
     PID_WITH_AIR = "pid-with-air"
     WEATHERVANE = "weathervane"
 
 
-SEARCHES: dict[Family, tuple[tuning.Cost, tuple[str, ...]]] = {
-    Family.ACTOR_CRITIC: (
-        partial(tuning.actor_critic_cost, anemometer=False),
-        ("law.", "learning."),
-    ),
-    Family.ACTOR_CRITIC_WITH_AIR: (
-        partial(tuning.actor_critic_cost, anemometer=True),
-        ("law_with_air.", "learning.windage_rate"),
-    ),
-    Family.PID: (partial(tuning.pid_cost, anemometer=False), ("pid.translation.", "pid.yaw.")),
-    Family.PID_WITH_AIR: (partial(tuning.pid_cost, anemometer=True), ("pid_with_air.",)),
-    Family.WEATHERVANE: (tuning.weathervane_cost, ("vane.",)),
+SEARCHES: dict[Family, tuple[tuning.Measure, str]] = {
+    Family.ACTOR_CRITIC: (partial(measure_actor_critic, anemometer=False), "law."),
+    Family.ACTOR_CRITIC_WITH_AIR: (partial(measure_actor_critic, anemometer=True), "law_with_air."),
+    Family.LEARNING: (partial(measure_actor_critic, anemometer=True), "learning."),
+    Family.PID: (partial(measure_pid, anemometer=False), "pid."),
+    Family.PID_WITH_AIR: (partial(measure_pid, anemometer=True), "pid_with_air."),
+    Family.WEATHERVANE: (measure_weathervane, "vane."),
 }
-THE_PAPERS = ("learning.discount", "learning.interval")
+FIXED = ("learning.discount", "learning.interval", "learning.most_lag")
 
 
-def main(family: Family, generations: int = 60, spread: float = 0.2) -> None:
-    cost, prefixes = SEARCHES[family]
-    names = [n for n in tuning.names_in(TUNED) if n.startswith(prefixes) and n not in THE_PAPERS]
+def main(family: Family, rounds: int = 4, stiffness: float = 1.0) -> None:
+    measure, prefix = SEARCHES[family]
+    names = [n for n in tuning.names_in(TUNED) if n.startswith(prefix) and n not in FIXED]
     gains = TUNED
-    for gains, median in tuning.optimise(cost, TUNED, names, generations, spread):  # noqa: B007
-        typer.echo(f"cost {median:.3f}", err=True)
+    for measured, better in tuning.optimise(measure, TUNED, names, rounds, stiffness):
+        objective = measured.pop("objective")
+        missed = ", ".join(name for name, excess in measured.items() if excess > 0.0)
+        typer.echo(f"objective {objective:.3f}; over the limit: {missed or 'nothing'}", err=True)
+        gains = better
     for name in names:
         gains = tuning.with_value(gains, name, float(f"{tuning.value_of(gains, name):.3g}"))
     print(f"TUNED = {gains}")

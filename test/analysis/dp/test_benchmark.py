@@ -1,5 +1,7 @@
 """A short form of benchmarks/station_keeping.py, on another seed, through the compiled loop."""
 
+import math
+
 import numpy as np
 import pytest
 
@@ -56,10 +58,11 @@ def test_nothing_drifts_in_eight_hours_of_manoeuvres():
         assert hourly[6:].mean() == pytest.approx(hourly[2:4].mean(), rel=0.1)
 
 
-def test_the_tuner_finds_the_bottom_of_a_bowl():
-    def cost(gains, seed):
-        return (gains.vane.heading - 2.0) ** 2 + (gains.pid.yaw.integral - 0.5) ** 2
+def test_the_tuner_stops_at_the_limit_that_bars_the_way_to_the_bottom_of_a_bowl():
+    def measure(gains, seed):
+        x, y = math.log(gains.vane.heading), math.log(gains.pid.yaw.integral / 0.5)
+        return {"objective": 0.2 * ((x - 1.0) ** 2 + y**2), "heading": x - math.log(2.0)}
 
     names = ["vane.heading", "pid.yaw.integral"]
-    *_, (best, _) = optimise(cost, TUNED, names, generations=40, spread=0.3)
+    *_, (_, best) = optimise(measure, TUNED, names, rounds=12, stiffness=0.5)
     assert [value_of(best, name) for name in names] == pytest.approx([2.0, 0.5], rel=0.02)

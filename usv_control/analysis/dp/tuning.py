@@ -1,13 +1,14 @@
-"""Finding gains with CMA-ES. Both laws get the same optimiser, cost and variation budget."""
+"""Finding gains. Both laws get the same optimiser, objective and variation budget."""
 
 import functools
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
-import cma
 import numpy as np
+from scipy.optimize import minimize
 
+from usv_control.analysis.dp.ablation import ABLATIONS
 from usv_control.analysis.dp.scenarios import (
     HOLD,
     benchmark_boat,
@@ -17,96 +18,105 @@ from usv_control.analysis.dp.scenarios import (
     ten_scenarios,
     veering,
 )
-from usv_control.analysis.dp.scores import (
-    Scores,
-    geometric_mean,
-    ratio,
-    score,
-    worst_distance,
-)
-from usv_control.analysis.dp.trial import Scenario, run_trial
+from usv_control.analysis.dp.scores import Scores, geometric_mean, ratio, score, worst_distance
+from usv_control.analysis.dp.trial import Scenario, Table, run_trial
 from usv_control.control.keeping.gains import TUNED, Gains, Record
 from usv_control.signals import Pose
 from usv_control.sim.weather import Weather
 from usv_control.vessel.description import load_vessel
 
-VARIATION_BUDGET = 55.0
+VARIATION_BUDGET = 52.0
 """Geometric mean over the ten scenarios, N/s."""
 FIRST_TUNING_SEED = 1000
-"""Each generation meets new weather, from here up. Results are reported on lower seeds."""
+"""Each round meets new weather, from here up. Results are reported on lower seeds."""
 
-_HEADING_WEIGHT = 0.3
-_PENALTY = 5.0
+Measure: TypeAlias = Callable[[Gains, int], dict[str, float]]
+"""For a seed, logarithms by name: first the objective, then each value over its limit."""
+
+_HEADING_WEIGHT = 0.2
 _SHARES = ("least_scale", "alarming_cost", "wave_scale")
-
-Cost = Callable[[Gains, int], float]
+_PROBE = 0.15
+_SEEDS_FOR_SLOPES, _SEEDS_FOR_VALUES = 2, 6
+_PRICE_OF_A_MISS = 1.5
 
 _SCENARIOS = {
-    name: shortened(scenario, *((420.0, 120.0) if len(scenario.goals) > 1 else (190.0, 50.0)))
+    name: shortened(scenario, *((600.0, 240.0) if len(scenario.goals) > 1 else (340.0, 100.0)))
     for name, scenario in ten_scenarios().items()
 }
 _TEN = tuple(_SCENARIOS)
-_SCENARIOS["wrong file"] = shortened(mistaken(load_vessel("wamv-t")), 130.0, 50.0)
+_SCENARIOS["wrong file"] = shortened(mistaken(load_vessel("wamv-t")), 160.0, 60.0)
 
 
-def pid_cost(gains: Gains, seed: int, anemometer: bool) -> float:
-    return _cost(_scores(gains, "pid", seed, anemometer), VARIATION_BUDGET)
+def measure_pid(gains: Gains, seed: int, anemometer: bool) -> dict[str, float]:
+    return _overall(_scores(gains, "pid", seed, anemometer), VARIATION_BUDGET)
 
 
-def actor_critic_cost(gains: Gains, seed: int, anemometer: bool) -> float:
-    """As the PID's, with more to meet: half the wave variation, and the PID beaten everywhere.
-
-    Short runs vary, so a few per cent are kept in hand.
-    """
-    ours, wave = _scores(gains, "actor-critic", seed, anemometer), _SCENARIOS["wave"]
-    unfiltered = contender(wave, gains=gains)._replace(wave_filter=False)
+def measure_actor_critic(gains: Gains, seed: int, anemometer: bool) -> dict[str, float]:
+    """As the PID, with more limits to keep. Runs vary, so a few per cent are kept in hand."""
+    ours, pid = _scores(gains, "actor-critic", seed, anemometer), _shipped_pid(seed, anemometer)
+    wave = _SCENARIOS["wave"]
+    unfiltered = ABLATIONS["no wave filter"](contender(wave, gains=gains))
     restless = score(wave, run_trial(wave, unfiltered, seed, anemometer, fast=True)).variation
-    misses = 3 * _excess(ours["wave"].variation / restless, 0.48)
-    pid = _shipped_pid_scores(seed, anemometer)
-    misses += 2 * _excess(ours["wrong file"].position / pid["wrong file"].position, 0.83)
-    for name, baseline in pid.items():
-        position, heading, *_ = ratio(ours[name], baseline)
-        misses += _excess(position, 1.06) + _excess(heading, 1.08)
-    return _cost(ours, 0.98 * VARIATION_BUDGET) + misses / 5
+    theirs = geometric_mean(pid[name] for name in _TEN)
+    limits = {
+        "heading": geometric_mean(ours[name] for name in _TEN).heading / (0.97 * theirs.heading),
+        "wave filter": ours["wave"].variation / (0.48 * restless),
+        "wrong file": ours["wrong file"].position / (0.84 * pid["wrong file"].position),
+    }
+    for name in _TEN:
+        position, heading, *_ = ratio(ours[name], pid[name])
+        limits |= {f"{name} position": position / 1.05, f"{name} heading": heading / 1.07}
+    overall = _overall(ours, 0.98 * theirs.variation)
+    return overall | {name: math.log(value) for name, value in limits.items()}
 
 
-def weathervane_cost(gains: Gains, seed: int) -> float:
+def measure_weathervane(gains: Gains, seed: int) -> dict[str, float]:
     """On slow drives in veering gusts, and on quick ones that have to reach the goal first."""
-    quick = load_vessel("wamv-differential")
-    abeam = (Pose(0.0, 3.0, 0.0),)
-    cases = [
-        shortened(veering(benchmark_boat("wamv-differential"), 120.0), 400.0, 60.0),
-        shortened(veering(benchmark_boat("wamv-differential"), 60.0), 340.0, 200.0),
-        shortened(veering(quick, 30.0), 340.0, 60.0),
-        shortened(Scenario(quick, HOLD, (Pose(-20.0, 10.0, 0.0),)), 160.0, 40.0),
-        shortened(Scenario(quick, HOLD._replace(weather=Weather()), abeam), 100.0, 30.0),
-    ]
-    total = 0.0
-    for case in cases:
+    small, quick = benchmark_boat("wamv-differential"), load_vessel("wamv-differential")
+    calm = HOLD._replace(weather=Weather())
+    cases = {
+        "small, slow veer": veering(small, 120.0),
+        "small, quick veer": veering(small, 60.0),
+        "sudden veer": veering(quick, 20.0),
+        "far": shortened(Scenario(quick, HOLD, (Pose(-20.0, 10.0, 0.0),)), 160.0, 40.0),
+        "calm": shortened(Scenario(quick, calm, (Pose(0.0, 3.0, 0.0),)), 100.0, 30.0),
+    }
+    travel, limits = 0.0, {}
+    for name, case in cases.items():
         log = run_trial(case, contender(case, gains=gains), seed, anemometer=True, fast=True)
-        scores = score(case, log)
-        total += math.log(max(worst_distance(case, log), 0.4) * scores.variation**0.2)
-    return total / len(cases)
+        travel += 0.3 * math.log(score(case, log).variation) / len(cases)
+        limits[name] = math.log(worst_distance(case, log) / 0.8)
+    return {"objective": travel} | limits
 
 
 def optimise(
-    cost: Cost, start: Gains, names: Sequence[str], generations: int, spread: float
-) -> Iterator[tuple[Gains, float]]:
-    """Vary the gains called `names` by factors. Yields each generation's centre and median cost."""
+    measure: Measure, gains: Gains, names: Sequence[str], rounds: int, stiffness: float
+) -> Iterator[tuple[dict[str, float], Gains]]:
+    """Sequential quadratic programming on the logarithms of the gains called `names`.
 
-    def candidate(logarithms: Sequence[float]) -> Gains:
-        gains = start
-        for name, logarithm in zip(names, logarithms, strict=True):
-            value = value_of(start, name) * math.exp(logarithm)
-            gains = with_value(gains, name, min(value, 1.0) if name.endswith(_SHARES) else value)
-        return gains
-
-    search = cma.CMAEvolutionStrategy(np.zeros(len(names)), spread, {"seed": 1, "verbose": -9})
-    for generation in range(generations):
-        population = search.ask()
-        costs = [cost(candidate(member), FIRST_TUNING_SEED + generation) for member in population]
-        search.tell(population, costs)
-        yield candidate(search.mean), float(np.median(costs))
+    Yields each round's measurement and the gains that follow from it. Slopes come from runs in the
+    same weather, which takes the noise out of them. More `stiffness` makes smaller steps.
+    """
+    for index in range(rounds):
+        first = FIRST_TUNING_SEED + index * _SEEDS_FOR_VALUES
+        seeds = range(first, first + _SEEDS_FOR_VALUES)
+        runs = [measure(gains, seed) for seed in seeds]
+        values = np.array([list(run.values()) for run in runs])
+        slopes = np.zeros((values.shape[1], len(names)))
+        for column, name in enumerate(names):
+            # Probing up and down in turn cancels the curvature.
+            for row, seed in enumerate(seeds[:_SEEDS_FOR_SLOPES]):
+                probe = _PROBE * (-1) ** row
+                probed = measure(_times(gains, name, math.exp(probe)), seed)
+                slopes[:, column] += (np.array(list(probed.values())) - values[row]) / probe
+        mean = values.mean(axis=0)
+        for name, step in zip(
+            names, _step(mean, slopes / _SEEDS_FOR_SLOPES, stiffness), strict=True
+        ):
+            gains = _times(gains, name, math.exp(step))
+            if name.endswith(_SHARES):
+                gains = with_value(gains, name, min(1.0, value_of(gains, name)))
+        yield dict(zip(runs[0], map(float, mean), strict=True)), gains
 
 
 def names_in(gains: Any, prefix: str = "") -> list[str]:
@@ -131,6 +141,27 @@ def with_value(gains: Record, name: str, value: float) -> Record:
     return gains._replace(**{field: changed})  # type: ignore[attr-defined, no-any-return]
 
 
+def _times(gains: Gains, name: str, factor: float) -> Gains:
+    return with_value(gains, name, factor * value_of(gains, name))
+
+
+def _step(values: Table, slopes: Table, stiffness: float) -> Table:
+    """The best step for the linear model. After it come the amounts by which limits are missed."""
+    count, limits = slopes.shape[1], len(values) - 1
+    prices = np.concatenate([slopes[0], np.full(limits, _PRICE_OF_A_MISS)])
+    best = minimize(
+        lambda x: prices @ x + stiffness / 2 * x[:count] @ x[:count],
+        np.zeros(count + limits),
+        method="SLSQP",
+        bounds=[(-2 * _PROBE, 2 * _PROBE)] * count + [(0.0, None)] * limits,
+        constraints={
+            "type": "ineq",
+            "fun": lambda x: x[count:] - values[1:] - slopes[1:] @ x[:count],
+        },
+    )
+    return np.array(best.x[:count])
+
+
 def _scores(gains: Gains, law: str, seed: int, anemometer: bool) -> dict[str, Scores]:
     return {
         name: score(case, run_trial(case, contender(case, law, gains), seed, anemometer, fast=True))
@@ -139,15 +170,13 @@ def _scores(gains: Gains, law: str, seed: int, anemometer: bool) -> dict[str, Sc
 
 
 @functools.cache
-def _shipped_pid_scores(seed: int, anemometer: bool) -> dict[str, Scores]:
+def _shipped_pid(seed: int, anemometer: bool) -> dict[str, Scores]:
     return _scores(TUNED, "pid", seed, anemometer)
 
 
-def _cost(results: dict[str, Scores], budget: float) -> float:
+def _overall(results: dict[str, Scores], budget: float) -> dict[str, float]:
     scores = geometric_mean(results[name] for name in _TEN)
-    error = math.log(scores.position) + _HEADING_WEIGHT * math.log(scores.heading)
-    return error + _excess(scores.variation, budget)
-
-
-def _excess(value: float, limit: float) -> float:
-    return _PENALTY * max(0.0, math.log(value / limit))
+    return {
+        "objective": math.log(scores.position) + _HEADING_WEIGHT * math.log(scores.heading),
+        "variation": math.log(scores.variation / budget),
+    }

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from usv_control.control.keeping.authority import Authority, authority_of
-from usv_control.control.keeping.gains import TUNED, AxisGains, Gains, at_bandwidth
+from usv_control.control.keeping.gains import TUNED, AxisGains, Gains, LawGains, at_bandwidth
 from usv_control.control.keeping.parameters import KeeperParameters
 from usv_control.control.keeping.reference import Pace
 from usv_control.kernels import kernel
@@ -22,6 +22,8 @@ _LEAST_RESPONSE = 0.35
 """No vessel file knows all the latency between a sensor and a propeller, s."""
 _LINEAR_RANGE = 0.03
 """An error of this share of the length should not yet saturate the thrusters."""
+_USUAL_TURN = math.radians(13.0)
+"""Of an azimuth, to answer a gust."""
 _EASY_SHARE = 0.3
 """Of the thrust, spent on moving to a goal. The rest is for the weather."""
 _HOLD_RADIUS, _VANE_RADIUS = 0.05, 0.2
@@ -77,6 +79,10 @@ def design_for(
         math.sqrt(min(agility.surge, agility.sway) / (_LINEAR_RANGE * vessel.length)),
     )
     gains = at_bandwidth(unit_gains, bandwidth)
+    gains = gains._replace(
+        law=_eased_for_azimuths(gains.law, propulsion, bandwidth),
+        law_with_air=_eased_for_azimuths(gains.law_with_air, propulsion, bandwidth),
+    )
     tolerance = _TOLERANCE_PER_ROOT_LENGTH * math.sqrt(vessel.length)
     vane = _vane(vessel, parameters, authority)
     radius = _HOLD_RADIUS * vessel.length if authority.holds_heading else vane.radius
@@ -111,6 +117,14 @@ def response_time(vessel: Vessel) -> float:
     return vessel.thrust_delay + max(
         drive.lag + 0.15 * drive.ramp + 0.35 * drive.reversal_pause for drive in vessel.thrusters
     )
+
+
+def _eased_for_azimuths(law: LawGains, propulsion: Propulsion, bandwidth: float) -> LawGains:
+    """A lead makes up for a propeller's lag, but only drives an azimuth into its rate limit."""
+    rates = [thruster.azimuth_rate for thruster in propulsion.thrusters if thruster.azimuth_rate]
+    turning = _USUAL_TURN / min(rates, default=math.inf)
+    slower = at_bandwidth(law, 1.0 / (1.0 + bandwidth * turning / 2))
+    return LawGains(*(axis._replace(drive_time=axis.drive_time + turning) for axis in slower))
 
 
 def _agility(vessel: Vessel, authority: Authority) -> Velocity:

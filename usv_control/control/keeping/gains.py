@@ -129,7 +129,7 @@ TUNED = Gains(
             tolerance=0.72,
             least_scale=0.5,
             wave_share=0.4,
-            wave_scale=0.66,
+            wave_scale=0.7,
             load_share=0.85,
             play_time=0.9,
         ),
@@ -159,7 +159,7 @@ TUNED = Gains(
             tolerance=0.55,
             least_scale=0.55,
             wave_share=0.35,
-            wave_scale=0.68,
+            wave_scale=0.74,
             load_share=0.92,
             play_time=0.8,
         ),
@@ -198,21 +198,25 @@ TUNED = Gains(
     ),
     pid=PidGains(
         translation=PidAxis(
-            proportional=0.495, derivative=1.01, integral=0.0905, velocity_time=0.232, fix_time=0.8
+            proportional=0.55, derivative=0.98, integral=0.098, velocity_time=0.26, fix_time=0.87
         ),
         yaw=PidAxis(
-            proportional=0.933, derivative=1.37, integral=0.152, velocity_time=0.106, fix_time=1.1
+            proportional=0.93, derivative=1.4, integral=0.18, velocity_time=0.118, fix_time=1.09
         ),
         wind_share=0.0,
     ),
     pid_with_air=PidGains(
         translation=PidAxis(
-            proportional=0.5, derivative=0.92, integral=0.06, velocity_time=0.192, fix_time=0.8
+            proportional=0.486,
+            derivative=1.01,
+            integral=0.0732,
+            velocity_time=0.208,
+            fix_time=0.894,
         ),
         yaw=PidAxis(
-            proportional=0.86, derivative=1.2, integral=0.12, velocity_time=0.15, fix_time=1.1
+            proportional=0.94, derivative=1.07, integral=0.0796, velocity_time=0.156, fix_time=0.916
         ),
-        wind_share=0.8,
+        wind_share=0.743,
     ),
     vane=VaneGains(
         position=0.3,

@@ -68,7 +68,7 @@ def tick_as_printed(
     seen: Sample,
     dt: float,
 ) -> Cycle:
-    """In place of `tick`. The paper has no reference and no observer: it gets filters as the PID."""
+    """In place of `tick`. The paper has no reference and no observer, so it gets plain filters."""
     track, velocity = follow_track(design, last.belief.track, seen, dt), filters.pid.velocity
     smooth_velocity(design.gains.pid, velocity, track.velocity, dt)
     reference, pose, surface = resting_at(goal), track.pose, filters.surface.velocity
