@@ -28,14 +28,14 @@ from usv_control.graph.simulation import Simulation
 from usv_control.guidance.path import Path
 from usv_control.learning.episodes import Episode, Flaws, Wind
 from usv_control.learning.evaluation import Contestant, against, sail, scores, summary, trace
-from usv_control.learning.protocol import Protocol, Tier, Weather
+from usv_control.learning.protocol import Protocol, Tier, Weather, with_windage
 from usv_control.signals import Pose, Situation, Vector, Velocity, Wrench
 from usv_control.sim.sensors import Noise
 from usv_control.vessel.description import load_vessel
 from usv_control.vessel.frames import yaw_of_compass
 
 LAYOUTS = ("wamv-x", "wamv-h", "wamv-t", "wamv-differential")
-CONDITIONS: tuple[tuple[Tier, Weather, int], ...] = (
+CONDITIONS: tuple[tuple[Tier, Weather, with_windage, int], ...] = (
     ("ideal", "calm", 200),
     ("field", "calm", 200),
     ("ideal", "wind", 1000),
@@ -93,14 +93,13 @@ class Sailed(NamedTuple):
 def same_trip_both_ways(model: str, wind_from_deg: float) -> tuple[Sailed, Sailed]:
     """As `usv sim` runs it and as training does: one route in a steady wind, with exact sensors.
 
-    Both are scored up to a length before the end, where the monitor's arrival takes over.
+    The boat is the shipped one with the windage of the training. The arrival is not scored.
     """
     card = Policy(shipped.MODELS / f"{model}.onnx").card
-    protocol, wind = Protocol(card.vessel), 8.0
-    vessel = (
-        protocol.in_wind if card.max_windage == protocol.in_wind.windage.sway else protocol.in_calm
-    )
-    vessel = vessel.changed(max_speed=3.5) if card.action == "wrench" else vessel
+    vessel, wind = load_vessel(card.vessel.name), 8.0
+    vessel = with_windage(vessel, (card.max_windage or 0.0) / vessel.windage.sway)
+    if card.action == "wrench":  # The paper's agents train flat out, so let nothing hold them back.
+        vessel = vessel.changed(max_speed=3.5)
     with TemporaryDirectory() as folder:
         files = {"vessel": File(folder) / "vessel.yaml", "mission": File(folder) / "mission.yaml"}
         mission = {"version": 1, "speed": vessel.max_speed, "steps": [{"follow": ROUTE}]}

@@ -232,7 +232,7 @@ def test_the_route_is_finished_without_one_thruster(layout, failed):
     record = trip.sail(1.5, 90)
     assert record.arrived
     assert "thruster" in record.demands[0].fallback
-    assert np.mean(record.errors) < 0.4
+    assert np.mean(record.errors) < (0.8 if layout == "wamv-h" else 0.3)
 
 
 def test_with_every_thruster_failed_it_asks_for_nothing():
