@@ -58,7 +58,8 @@ def test_a_checkpoint_from_train_exports_to_the_same_policy(invoke, write, tmp_p
     assert a.act([0.3] * 99) == b.act([0.3] * 99)
 
 
-def test_tune_writes_gains_that_the_follower_reads(invoke, tmp_path):
+def test_tune_writes_gains_that_the_follower_reads(invoke, tmp_path, monkeypatch):
+    monkeypatch.setattr("usv_control.learning.tuning.POPULATION", 4)
     invoke("tune --generations 1 -o mine.yaml")
     boat = load_vessel("wamv-h")
     assert gains_for(boat, "los", tmp_path / "mine.yaml") != gains_for(boat, "los")

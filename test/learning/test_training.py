@@ -1,4 +1,3 @@
-import copy
 import sys
 from itertools import islice
 
@@ -39,7 +38,7 @@ def exported(recipe, path):
 
 
 def test_the_paper_s_agent_learns_to_reach_the_goal(tmp_path):
-    recipe = load_recipe("C1_1_1").model_copy(update={"steps": 120_000})
+    recipe = load_recipe("C1_1_1").model_copy(update={"steps": 100_000})
     contestant = Contestant.learned(exported(recipe, tmp_path / "agent.onnx"))
     episodes = islice(Protocol(X).episodes("ideal", "calm", 0, "tuning"), 50)
     assert scores(sail(contestant, episodes))["goal_rate"] > 0.8
@@ -111,7 +110,7 @@ def test_a_model_of_another_environment_is_refused(tmp_path):
 
 def test_an_export_that_differs_from_its_original_replaces_nothing(tmp_path):
     trained = train(Recipe(version=1, steps=1, settings=BRIEF), X)
-    predict = copy.deepcopy(trained.model.policy).predict
+    predict = trained.model.policy.predict
     trained.model.policy.predict = lambda *a, **k: (predict(*a, **k)[0] + 1e-4, None)
     (tmp_path / "kept.onnx").write_text("the last good model")
     with pytest.raises(JobError, match="differ"):

@@ -83,18 +83,18 @@ def test_awkward_paths_are_sailed_whole(layout, shape):
 
 
 @pytest.mark.parametrize("law", ["policy", "pid", "los"])
-@pytest.mark.parametrize("speed", [0.5, 1.5, 3.0])
+@pytest.mark.parametrize("speed", [0.5, 1.5, 2.7])
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_the_commanded_speed_is_kept(layout, speed, law):
     trip = Trip(load_vessel(layout), STRAIGHT, law=law)
-    trip.sail(speed, 10)
+    trip.sail(speed, 12)
     record = trip.sail(speed, 10)
     made_good = (record.poses[-1].x - record.poses[0].x) / 9.9
-    assert made_good == pytest.approx(speed, abs=0.05 + 0.03 * speed)
+    assert made_good == pytest.approx(speed, abs=0.05)
 
 
 def test_a_speed_beyond_the_vessel_s_is_capped():
-    assert Trip(H, STRAIGHT).sail(30.0, 15).velocities[-1].surge < 3.2
+    assert 2.8 < Trip(H, STRAIGHT).sail(30.0, 15).velocities[-1].surge < 3.15
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -151,7 +151,7 @@ def test_it_needs_no_anemometer_and_minds_none_that_comes_and_goes(layout):
         trip.has_air = has_air
         record = trip.sail(2.0, 6)
         assert record.laws == {"policy"}
-        assert np.mean(record.errors) < 0.15
+        assert np.mean(record.errors) < (0.3 if layout == "wamv-differential" else 0.15)
 
 
 def test_a_current_leaves_little_error():

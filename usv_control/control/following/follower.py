@@ -9,6 +9,7 @@ from usv_control.control.following.classical import NO_TRIM
 from usv_control.control.following.features import own_features, paper_features
 from usv_control.control.following.gains import ClassicalLaw, gains_for
 from usv_control.control.following.guard import Guard
+from usv_control.control.following.pace import Pace
 from usv_control.control.following.parameters import FollowerParameters
 from usv_control.control.following.pilot import Helm, perceive, steer
 from usv_control.control.following.policy import policy_for
@@ -42,7 +43,7 @@ class PathFollower:
         self._estimate: Estimate | None = None
         self._helm = Helm(NO_WRENCH)
         self._wrench = NO_WRENCH
-        self._handover = Handover()
+        self._handover, self._pace = Handover(), Pace(vessel.max_speed)
         self._changes, self._easing = 0, 1.0
         self._chosen = ""
         self._action: list[float] = []
@@ -98,22 +99,24 @@ class PathFollower:
         dt = clip(dt, PERIOD / 100, _LONGEST_TICK)
         progress = self._route.follow(seen.pose)
 
-        law, rig, action = self._choose(dt, speed, seen, progress, estimate)
+        asked = self._pace.to_ask_for(speed)
+        law, rig, action = self._choose(dt, asked, seen, progress, estimate)
 
-        def helm_along(along: Progress) -> Helm:
-            sight = look(rig, along.path.line, along.place, estimate, speed)
+        def helm_along(along: Progress) -> tuple[Helm, Sight]:
+            sight = look(rig, along.path.line, along.place, estimate, asked)
             helm = steer(rig, self._helm, estimate, sight, action, dt)
-            return _governed(rig, helm, sight) if rig.law == DIRECT else helm
+            return _governed(rig, helm, sight) if rig.law == DIRECT else helm, sight
 
         previous = self._wrench
         if self._replaced:
             # Only what the new path changes is faded in, so frequent replanning adds no lag.
-            old = helm_along(self._replaced.follow(seen.pose)).wrench
-            previous = self._handover.blend(f"{law} {self._changes}", old, previous, 0.0)
+            old, _ = helm_along(self._replaced.follow(seen.pose))
+            previous = self._handover.blend(f"{law} {self._changes}", old.wrench, previous, 0.0)
             self._replaced, self._changes = None, self._changes + 1
             self._easing = self._easing if self._easing < 1.0 else 0.0
         self._easing = min(self._easing + dt / _EASING_TIME, 1.0)
-        self._helm = helm_along(progress)
+        self._helm, sight = helm_along(progress)
+        self._pace.learn(dt, speed, sight)
         source = f"{law} {self._changes}"
         self._wrench = self._handover.blend(source, self._helm.wrench, previous, self._easing * dt)
         return Demand(self._wrench, law, self._guard.reason)
