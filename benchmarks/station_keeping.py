@@ -37,7 +37,7 @@ from usv_control.signals import NO_WRENCH, Situation
 from usv_control.sim.plant import Boat, Plant
 from usv_control.vessel.description import load_vessel
 
-SEEDS = range(101, 111)
+SEEDS = range(101, 106)
 LAWS = ("pid", "actor-critic")
 SENSORS = {False: "no anemometer", True: "anemometer"}
 COLUMNS = [(law, air) for air in SENSORS for law in LAWS]

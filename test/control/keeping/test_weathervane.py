@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from usv_control.analysis.dp.scenarios import GUSTS, benchmark_boat, contender, shortened, veering
+from usv_control.analysis.dp.scenarios import GUSTS, contender, shortened, veering
 from usv_control.analysis.dp.scores import worst_distance
 from usv_control.analysis.dp.trial import run_trial
 from usv_control.signals import Pose, Velocity
@@ -13,9 +13,9 @@ from usv_control.vessel.description import load_vessel
 TWO_FIXED = load_vessel("wamv-differential")
 
 
-@pytest.mark.parametrize("vessel", [TWO_FIXED, benchmark_boat("wamv-differential")])
-def test_slow_fixed_thrusters_stay_within_a_metre_as_the_wind_veers(vessel):
-    scenario = shortened(veering(vessel, 120.0), 400.0, 60.0)
+@pytest.mark.parametrize("seconds", [120.0, 20.0])
+def test_slow_fixed_thrusters_stay_within_a_metre_as_the_wind_veers(seconds):
+    scenario = shortened(veering(TWO_FIXED, seconds), 300.0 + seconds, 60.0)
     assert worst_distance(scenario, run_trial(scenario, contender(scenario), 7, True)) < 1.0
 
 

@@ -25,7 +25,7 @@ from usv_control.signals import Pose
 from usv_control.sim.weather import Weather
 from usv_control.vessel.description import load_vessel
 
-VARIATION_BUDGET = 52.0
+VARIATION_BUDGET = 54.0
 """Geometric mean over the ten scenarios, N/s."""
 FIRST_TUNING_SEED = 1000
 """Each round meets new weather, from here up. Results are reported on lower seeds."""

@@ -22,7 +22,7 @@ _LEAST_RESPONSE = 0.35
 """No vessel file knows all the latency between a sensor and a propeller, s."""
 _LINEAR_RANGE = 0.03
 """An error of this share of the length should not yet saturate the thrusters."""
-_USUAL_TURN = math.radians(13.0)
+_USUAL_TURN = math.radians(15.0)
 """Of an azimuth, to answer a gust."""
 _EASY_SHARE = 0.3
 """Of the thrust, spent on moving to a goal. The rest is for the weather."""
