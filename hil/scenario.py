@@ -4,6 +4,7 @@ It is written once. launch_testing runs it against the launch files, and plain p
 `usv run`, in any of three worlds.
 """
 
+import json
 import math
 import os
 import signal
@@ -97,7 +98,7 @@ class SeaTrial:
         graph.listen("internal/mission", "std_msgs/String")
         reports = graph.heard["internal/mission"]
         graph.wait_for(
-            lambda: reports and '"completed":true' in reports[-1].data, "its end", self.timeout
+            lambda: reports and json.loads(reports[-1].data)["completed"], "its end", self.timeout
         )
         errors = []
         for _ in range(50):

@@ -33,8 +33,12 @@ class Trial:
         mission: Mission | None = None,
     ) -> None:
         self.setup = Setup(load_parameters("sim", settings or {}))
-        given = {"vessel": vessel, "simulated_vessel": truth, "mission": mission}
-        vars(self.setup).update({name: value for name, value in given.items() if value})
+        if vessel:
+            self.setup.vessel = vessel
+        if truth:
+            self.setup.simulated_vessel = truth
+        if mission:
+            self.setup.mission = mission
         self.log: list[tuple[float, str]] = []
         self.simulation = Simulation(self.setup, lambda now, _, text: self.log.append((now, text)))
         self.scheduler, self.processes = self.simulation.scheduler, self.simulation.processes

@@ -21,7 +21,7 @@ from usv_control.vessel.description import Vessel
 BOAT = "/wamv"
 GROUND_TRUTH = Topic(f"{BOAT}/sensors/position/ground_truth_odometry", ODOMETRY)
 HELD_TIME = 10.0
-"""For this long a task's boat is held still and its goals are not yet told."""
+"""For this long a task's boat gets neither thrust nor wind, and its goals are not yet told."""
 _STEPS_A_WIND, _STEPS_A_GOAL = 5, 50
 
 

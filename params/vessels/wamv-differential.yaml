@@ -23,7 +23,7 @@ thrusters:
     y: -1.027
     forward: 2353.5
     reverse: 1000
-sensors:
+sensors:                    # VRX's are nearly perfect; state your own sensors' errors
   gnss: {x: -0.85, z: 1.3, position_sd: 0.02}
   imu: {x: 0.3, y: -0.2, z: 1.3}
   compass: {sd_deg: 0.3}

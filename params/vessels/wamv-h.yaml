@@ -25,7 +25,7 @@ thrusters:
     forward: 2353.5
     reverse: 1000
     azimuth: {min_deg: -180, max_deg: 180, rate_deg_s: 344}
-sensors:
+sensors:                    # VRX's are nearly perfect; state your own sensors' errors
   gnss: {x: -0.85, z: 1.3, position_sd: 0.02}
   imu: {x: 0.3, y: -0.2, z: 1.3}
   compass: {sd_deg: 0.3}

@@ -9,7 +9,7 @@ import pytest
 from hil.vrx.physics import OwnModel
 from hil.vrx.rehearsal import Rehearsal, vrx_setup
 from hil.vrx.worlds import ORIGIN, WORLDS
-from usv_control.guidance.missions.vrx import Task, task_of
+from usv_control.guidance.missions.vrx import Task, mission_for, task_of
 from usv_control.safety.reports import Mode
 from usv_control.signals import Pose
 from usv_control.sim.vrx_score import VrxScore, pose_error
@@ -92,3 +92,9 @@ def test_vrx_s_thrusters_have_no_watchdog_and_still_stop_within_half_a_second(no
     rehearsal.simulation.processes[node].kill()
     rehearsal.run_until(15.5)
     assert not any(rehearsal.stand_in.thrust)
+
+
+def test_station_keeping_is_over_when_vrx_s_time_is_however_late_the_goal_was_heard():
+    task = Task((Pose(0.0, 0.0, 0.0),), wayfinding=False)
+    ends = [mission_for(task, 1.0, now).steps[0].until for now in (10.0, 200.0, 5000.0)]
+    assert ends == [320.0, 320.0, 5310.0]

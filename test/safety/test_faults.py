@@ -581,3 +581,10 @@ def test_replanning_does_not_hide_a_boat_that_makes_no_way():
     tether(trial)
     trial.stream(topics.PATH, lambda now: polyline(trial.boat.pose[:2], (99, now)), period=1.0)
     assert trial.time_until(lambda: trial.mode is HOLD, 60.0) <= 30.0
+
+
+def test_a_follower_that_only_circles_is_stopped_too():
+    trial = in_mode(replace(ROWS[0], settings={"simulator.wind": 0}), FOLLOW)
+    trial.tamper(topics.FOLLOWER_WRENCH, lambda asked: replace(asked, wrench=Wrench(400, 0, 400)))
+    assert trial.time_until(lambda: trial.mode is HOLD, 200.0) <= 130.0
+    assert "makes no way" in trial.status.cause

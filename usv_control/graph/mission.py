@@ -59,7 +59,7 @@ class MissionNode:
         bus.every(_REPORT_PERIOD, self._report)
         if setup.does_vrx_task:
             speed = (setup.vessel.cruise_speed + setup.vessel.max_speed) / 2
-            on_vrx_task(bus, setup, lambda task: self._take_up(mission_for(task, speed)))
+            on_vrx_task(bus, setup, lambda task: self._take_up(mission_for(task, speed, bus.now())))
 
     def _begin(self, step: int) -> None:
         self._step, self._phase, self._held, self._failure = step, Phase.DUE, 0.0, ""
@@ -118,7 +118,11 @@ class MissionNode:
     def _dwell(self, dt: float) -> None:
         step = self._steps[self._step]
         self._held += dt
-        if not isinstance(step, Hold) or self._held >= step.seconds:
+        if (
+            not isinstance(step, Hold)
+            or self._held >= step.seconds
+            or self._bus.now() >= step.until
+        ):
             self._begin(self._step + 1)
             if self._step == len(self._steps):
                 self._bus.log("the mission is complete")

@@ -1,5 +1,6 @@
 """What every node is built from: the parameters, and the files that they name."""
 
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,7 +13,7 @@ from usv_control.vessel.geodesy import Place
 _OPEN_SEA = Place(latitude=-35.0, longitude=155.0)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Setup:
     """Files are read when first asked for, and then kept."""
 
@@ -22,8 +23,8 @@ class Setup:
 
     def again(self) -> "Setup":
         """For a node that is restarted. No file is read anew."""
-        setup = Setup(self.parameters)
-        vars(setup).update(vars(self), restarted=True)
+        setup = copy(self)
+        setup.restarted = True
         return setup
 
     @cached_property

@@ -193,6 +193,4 @@ TEXT: Codec[str] = Codec("std_msgs/String", Reader.string, Writer.string)
 FLAG: Codec[bool] = _scalar("std_msgs/Bool", "?")
 NUMBER: Codec[float] = _scalar("std_msgs/Float64", "d")
 SHORT_NUMBER: Codec[float] = _scalar("std_msgs/Float32", "f")
-PULSE: Codec[None] = Codec(
-    "std_msgs/Empty", lambda _: None, lambda writer, _: writer.values("B", 0)
-)
+PULSE = Codec[None]("std_msgs/Empty", lambda _: None, lambda writer, _: writer.values("B", 0))

@@ -31,9 +31,7 @@ def take_snapshot(briefing: Briefing) -> Setup:
         for name, file in files.items()
         if Path(file).suffix and Path(file).is_file()
     }
-    vars(setup)["parameters"] = with_settings(
-        setup.parameters, {k: str(v) for k, v in copies.items()}
-    )
+    setup.parameters = with_settings(setup.parameters, {k: str(v) for k, v in copies.items()})
     (folder / _SETUP).write_bytes(pickle.dumps(setup))
     return setup
 

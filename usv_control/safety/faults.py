@@ -153,7 +153,7 @@ FAULTS = (
         Response.HOLD,
         FOLLOWING,
         within=30.0,
-        when="The boat gains less than 1 m on the path",
+        when="The boat gains less than 1 m on the path. One on its way back to it gets 120 s",
         cleared_by="`resume`",
     ),
     Fault(

@@ -2,9 +2,10 @@
 
 import math
 
+from usv_control.estimation.navigation.navigator import LATEST_ARRIVAL
 from usv_control.guidance.limits import MAX_RANGE
 from usv_control.safety.continuity import Continuity
-from usv_control.safety.freshness import CLOCK_TOLERANCE, NEVER
+from usv_control.safety.freshness import CLOCK_TOLERANCE, NEVER, is_fresh
 from usv_control.safety.parameters import SafetyParameters
 from usv_control.signals import Odometry
 from usv_control.vessel.description import Vessel
@@ -98,27 +99,27 @@ class SensorPulse:
     _SLOWEST_PERIOD = 2.0
 
     def __init__(self) -> None:
-        self._stamp = self._back_since = NEVER
+        self._stamp = self._heard = self._back_since = NEVER
         self._period = self._SLOWEST_PERIOD
         self._intervals = 0
         self._fitted = False
 
     def beat(self, stamp: float, valid: bool, now: float) -> None:
         self._fitted = True
-        if not (valid and self._stamp < stamp <= now + CLOCK_TOLERANCE):
+        if not (valid and stamp > self._stamp and is_fresh(stamp, now, LATEST_ARRIVAL)):
             return
         if self._stamp > NEVER:
             interval = stamp - self._stamp
-            if interval > self._timeout():
+            if now - self._heard > self._timeout():
                 self._back_since = now
             self._intervals += 1
             weight = max(0.1, 1.0 / self._intervals)
             self._period += weight * (min(interval, self._SLOWEST_PERIOD) - self._period)
-        self._stamp = stamp
+        self._stamp, self._heard = stamp, now
 
     def is_lost(self, now: float) -> bool:
         """A sensor that was never heard is not fitted, and so not lost."""
-        silent = self._fitted and now - self._stamp > self._timeout()
+        silent = self._fitted and now - self._heard > self._timeout()
         return silent or now - self._back_since < RECOVERY_TIME
 
     def _timeout(self) -> float:

@@ -13,6 +13,7 @@ from usv_control.vessel.frames import wrap
 
 STALL_TIME = 29.0
 HEADWAY = 1.0
+_CLOSING_TIME, _DETOUR_TIME = 15.0, 120.0
 _HAND_OVER_DISTANCE = 0.5
 _HAND_OVER_RADIUS = 2.0
 # A goal is reached when the boat has come to rest on it, or has stayed near it for a while.
@@ -44,6 +45,7 @@ class Reference:
             self.start_distance = self._progress.distance
         self._progress = Progress(self.path, self.start_distance) if self.path else None
         self.reached = False
+        self._lately_to_go, self._closed_at = math.inf, now
         self._least_to_go, self._gained_at, self._near_since = math.inf, now, now
 
     def update(self, odometry: Odometry, now: float, hold_radius: float) -> None:
@@ -54,6 +56,9 @@ class Reference:
             to_go = progress.remaining + progress.cross_track
             if to_go < self._least_to_go - HEADWAY:
                 self._least_to_go, self._gained_at = to_go, now
+            if to_go < self._lately_to_go - HEADWAY:
+                self._lately_to_go, self._closed_at = to_go, now
+            self._lately_to_go = max(self._lately_to_go, to_go)
             self.on_path = progress.remaining > _HAND_OVER_DISTANCE or self._gap > _HAND_OVER_RADIUS
         if self.on_path or self._gap > max(_NEAR_RADIUS, hold_radius):
             self._near_since = now
@@ -65,7 +70,11 @@ class Reference:
             self.reached = True
 
     def is_stalled(self, now: float) -> bool:
-        return self.on_path and now - self._gained_at > STALL_TIME
+        """A boat that has overshot a corner and is coming back is given longer."""
+        coming_back = now - self._closed_at < _CLOSING_TIME
+        return self.on_path and now - self._gained_at > (
+            _DETOUR_TIME if coming_back else STALL_TIME
+        )
 
     def planned_speed(self) -> float | None:
         """What the mission asks for on the present leg."""

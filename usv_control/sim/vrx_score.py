@@ -2,7 +2,7 @@
 
 import math
 
-from usv_control.guidance.missions.vrx import READY_TIME, RUNNING_TIME, Task
+from usv_control.guidance.missions.vrx import RUNNING_TIME, Task, scoring_starts
 from usv_control.signals import Pose
 from usv_control.vessel.frames import wrap
 
@@ -16,7 +16,7 @@ class VrxScore:
     """Station keeping: the mean pose error. Wayfinding: the mean of each waypoint's least."""
 
     def __init__(self, task: Task, published_at: float) -> None:
-        self.task, self._start = task, published_at + READY_TIME
+        self.task, self._start = task, scoring_starts(published_at)
         self._least = [math.inf] * len(task.goals)
         self._sum, self._samples = 0.0, 0
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from usv_control.estimation.navigation.doubt import OUTLIER_SIGMAS, Trust, Verdict
 from usv_control.estimation.navigation.kalman import Gaussian
 from usv_control.estimation.navigation.mounts import Inertial
 from usv_control.signals import NO_WRENCH, Pose, Velocity, Wrench
@@ -32,10 +33,12 @@ _GYRO_BIAS_WALK, _ACCELEROMETER_BIAS_WALK = 1e-4, 0.005
 _YAW_RATE_WALK, _VELOCITY_WALK = 0.02, 0.06
 _YAW_RATE_WALK_WITH_GYRO, _VELOCITY_WALK_WITH_ACCELEROMETER = 0.2, 0.03
 
-_OUTLIER_SIGMAS = 5.0
-_DOUBT_TIME = 2.0
-"""A sensor that disagrees for this long is believed after all."""
-_NOT_IN_DOUBT = math.inf
+_KNOCK = 4.0
+"""An acceleration further than this from the model's is not the hull's."""
+_GYRO_SLACK = 0.1
+_IMU_PENALTY = 5.0
+"""For this long after a disagreement the model stands in for the IMU."""
+_LOOSE_YAW_RATE, _LOOSE_VELOCITY = 0.05, 1.0
 
 _SEES_YAW = np.array([1.0, 0.0, 0.0, 0.0])
 _SEES_GYRO = np.array([0.0, 1.0, 0.0, 1.0])
@@ -69,23 +72,23 @@ class Belief(NamedTuple):
     """Stands in for `inertial` when there is no IMU."""
     commanded: Wrench = NO_WRENCH
     applied: Wrench = NO_WRENCH
-    position_sd: float = math.inf
-    """Of the last fix that was used; infinite before the first. The same goes for `heading_sd`."""
-    heading_sd: float = math.inf
-    position_doubted_since: float = _NOT_IN_DOUBT
-    heading_doubted_since: float = _NOT_IN_DOUBT
+    modelled: complex = 0j
+    """The acceleration that the model expects, in the boat's axes."""
+    receiver: Trust = Trust()
+    compass: Trust = Trust()
+    imu_trusted_from: float = -math.inf
 
     @property
-    def mounts(self) -> Inertial:
+    def latest(self) -> Inertial:
         return self.inertial if self.stamp - self.inertial.stamp < IMU_TIMEOUT else self.level
 
     def motion(self) -> tuple[Pose, Velocity]:
         """Of the body's origin."""
         yaw, yaw_rate = self.turning.mean[:2].tolist()
         position, velocity = self.travel.mean[:2].tolist()
-        heading, mounts = cmath.rect(1.0, yaw), self.mounts
-        origin = position - heading * mounts.imu
-        body = velocity / heading - 1j * yaw_rate * mounts.imu - mounts.sway
+        heading, imu = cmath.rect(1.0, yaw), self.latest
+        origin = position - heading * imu.offset
+        body = velocity / heading - 1j * yaw_rate * imu.offset - imu.sway
         return Pose(origin.real, origin.imag, wrap(yaw)), Velocity(body.real, body.imag, yaw_rate)
 
 
@@ -105,12 +108,13 @@ def advanced(belief: Belief, hull: Hull, drive_lag: float, stamp: float) -> Beli
     (_, _, yaw), (u, v, r) = belief.motion()
     water = resistance(hull, u, v, r)
     du, dv, dr = acceleration(hull.inertia, Wrench(*map(operator.sub, thrust, water)))
-    heading = cmath.rect(1.0, yaw + r * dt / 2)
+    heading, modelled = cmath.rect(1.0, yaw + r * dt / 2), complex(du - r * v, dv + r * u)
     return belief._replace(
         stamp=stamp,
         turning=_turned(belief, hull, dr, abs(thrust.yaw) / hull.inertia.yaw, dt),
-        travel=_travelled(belief, hull, heading, complex(du - r * v, dv + r * u), thrust, dt),
+        travel=_travelled(belief, hull, heading, modelled, thrust, dt),
         applied=thrust,
+        modelled=modelled,
     )
 
 
@@ -121,7 +125,8 @@ def _turned(belief: Belief, hull: Hull, modelled: float, effort: float, dt: floa
     jacobian = np.eye(4)
     jacobian[YAW, YAW_RATE] = jacobian[YAW_RATE, UNMODELLED_SPIN] = dt
     jacobian[YAW_RATE, YAW_RATE] = math.exp(-damping * dt)
-    walk = _YAW_RATE_WALK if belief.mounts is belief.level else _YAW_RATE_WALK_WITH_GYRO
+    has_gyro = belief.latest is not belief.level and belief.stamp >= belief.imu_trusted_from
+    walk = _YAW_RATE_WALK_WITH_GYRO if has_gyro else _YAW_RATE_WALK
     walks = (0.0, math.hypot(walk, _MODEL_ERROR * effort), _SPIN_WALK, _GYRO_BIAS_WALK)
     mean = np.array([yaw + (rate + change / 2) * dt, rate + change, unmodelled, bias])
     return belief.turning.moved(mean, jacobian, tuple(dt * walk**2 for walk in walks))
@@ -134,7 +139,7 @@ def _travelled(
     memory = math.exp(-dt / _GNSS_DRIFT_TIME)
     jacobian = np.eye(5, dtype=complex)
     jacobian[POSITION, VELOCITY], jacobian[GNSS_DRIFT, GNSS_DRIFT] = dt, memory
-    if (measured := belief.mounts.acceleration) is not None:
+    if (measured := belief.latest.acceleration) is not None:
         change, walk = heading * (measured - bias) * dt, _VELOCITY_WALK_WITH_ACCELEROMETER
         jacobian[VELOCITY, ACCELEROMETER_BIAS] = -heading * dt
         push_walk = 0.0
@@ -152,51 +157,51 @@ def _travelled(
 
 
 def with_inertial(belief: Belief, inertial: Inertial) -> Belief:
-    innovation = inertial.yaw_rate - _SEES_GYRO @ belief.turning.mean
-    turning = belief.turning.corrected(_SEES_GYRO, innovation, _GYRO_SD**2)
+    """A knock or a glitch is left out, as is an IMU that the other sensors have contradicted."""
+    turning, measured = belief.turning, inertial.acceleration
+    innovation = inertial.yaw_rate - _SEES_GYRO @ turning.mean
+    spread = math.sqrt(turning.variance(_SEES_GYRO) + _GYRO_SD**2)
+    trusted = inertial.stamp >= belief.imu_trusted_from
+    if trusted and abs(innovation) <= OUTLIER_SIGMAS * spread + _GYRO_SLACK:
+        turning = turning.corrected(_SEES_GYRO, innovation, _GYRO_SD**2)
+    if not trusted or (measured is not None and abs(measured - belief.modelled) > _KNOCK):
+        inertial = inertial._replace(acceleration=None)
     return belief._replace(turning=turning, inertial=inertial)
 
 
 def with_heading(belief: Belief, fix: HeadingFix) -> Belief:
     turning, noise = belief.turning, fix.sd**2
     innovation = wrap(fix.yaw - turning.mean[YAW])
-    is_first = belief.heading_sd == math.inf
-    if is_first or abs(innovation) > _OUTLIER_SIGMAS * math.sqrt(
-        turning.variance(_SEES_YAW) + noise
-    ):
-        since = min(belief.heading_doubted_since, fix.stamp)
-        if not is_first and fix.stamp - since < _DOUBT_TIME:
-            return belief._replace(heading_doubted_since=since)
+    sigmas = abs(innovation) / math.sqrt(turning.variance(_SEES_YAW) + noise)
+    trust, verdict = belief.compass.judge(fix.stamp, fix.sd, sigmas)
+    if verdict is not Verdict.USE and belief.compass.sd < math.inf:
+        belief = belief._replace(imu_trusted_from=fix.stamp + _IMU_PENALTY)
+        turning = turning.at_least(YAW_RATE, _LOOSE_YAW_RATE**2)
+    if verdict is Verdict.START_AFRESH:
         turning, innovation = turning.forgetting(YAW, fix.yaw, math.pi**2), 0.0
-    return belief._replace(
-        turning=turning.corrected(_SEES_YAW, innovation, noise),
-        heading_sd=fix.sd,
-        heading_doubted_since=_NOT_IN_DOUBT,
-    )
+    if verdict is not Verdict.REJECT:
+        turning = turning.corrected(_SEES_YAW, innovation, noise)
+    return belief._replace(turning=turning, compass=trust)
 
 
 def with_position(belief: Belief, fix: PositionFix) -> Belief:
-    if belief.heading_sd == math.inf:
+    if belief.compass.sd == math.inf:
         return belief
-    travel, lever = belief.travel, belief.mounts.antenna
-    if not 0.5 < fix.sd / belief.position_sd < 2.0:
+    travel, lever = belief.travel, belief.latest.antenna
+    if not 0.5 < fix.sd / belief.receiver.sd < 2.0:
         # The receiver has changed its kind of solution, and with it its error.
         travel = travel.forgetting(GNSS_DRIFT, 0.0, 1.0)
     measured = fix.antenna - cmath.rect(1.0, belief.turning.mean[YAW]) * lever
     noise = fix.jitter**2 + abs(lever) ** 2 * belief.turning.variance(_SEES_YAW)
     view = np.array([1.0, 0.0, 0.0, 0.0, fix.sd])
-    innovation = measured - view @ travel.mean
-    is_first = belief.position_sd == math.inf
     spread = math.sqrt(travel.variance(view) + noise + fix.sd**2 / 4)
-    if is_first or abs(innovation) > _OUTLIER_SIGMAS * spread:
-        since = min(belief.position_doubted_since, fix.stamp)
-        if not is_first and fix.stamp - since < _DOUBT_TIME:
-            return belief._replace(position_doubted_since=since)
+    sigmas = abs(measured - view @ travel.mean) / spread
+    trust, verdict = belief.receiver.judge(fix.stamp, fix.sd, sigmas)
+    if verdict is not Verdict.USE and belief.receiver.sd < math.inf:
+        belief = belief._replace(imu_trusted_from=fix.stamp + _IMU_PENALTY)
+        travel = travel.at_least(VELOCITY, _LOOSE_VELOCITY**2)
+    if verdict is Verdict.START_AFRESH:
         travel = travel.forgetting(POSITION, measured, (100 * fix.sd) ** 2)
-        travel = travel.forgetting(VELOCITY, travel.mean[VELOCITY], 1.0)
-        innovation = measured - view @ travel.mean
-    return belief._replace(
-        travel=travel.corrected(view, innovation, noise),
-        position_sd=fix.sd,
-        position_doubted_since=_NOT_IN_DOUBT,
-    )
+    if verdict is not Verdict.REJECT:
+        travel = travel.corrected(view, measured - view @ travel.mean, noise)
+    return belief._replace(travel=travel, receiver=trust)

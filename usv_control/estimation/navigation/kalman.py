@@ -34,3 +34,8 @@ class Gaussian(NamedTuple):
         covariance[index, :] = covariance[:, index] = 0.0
         mean[index], covariance[index, index] = value, variance
         return Gaussian(mean, covariance)
+
+    def at_least(self, index: int, variance: float) -> "Gaussian":
+        covariance = self.covariance.copy()
+        covariance[index, index] = max(covariance[index, index].real, variance)
+        return Gaussian(self.mean, covariance)

@@ -19,7 +19,7 @@ class Inertial(NamedTuple):
     stamp: float
     yaw_rate: float
     acceleration: complex | None
-    imu: complex
+    offset: complex
     """From the origin to the IMU."""
     antenna: complex
     """From the IMU to the GNSS antenna."""
@@ -36,7 +36,8 @@ class Mounts:
         self.level = self.levelled(Imu(-math.inf, (math.nan,) * 3, (0.0,) * 3, (0.0,) * 3))
 
     def levelled(self, imu: Imu) -> Inertial:
-        has_attitude = math.isfinite(imu.attitude[0] + imu.attitude[1])
+        # Drivers that measure no attitude often leave the message's default, which is all zeros.
+        has_attitude = math.isfinite(imu.attitude[0] + imu.attitude[1]) and any(imu.attitude)
         roll, pitch = imu.attitude[:2] if has_attitude else (0.0, 0.0)
         sin_roll, cos_roll = math.sin(roll), math.cos(roll)
         sin_pitch, cos_pitch = math.sin(pitch), math.cos(pitch)

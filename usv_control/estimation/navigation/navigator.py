@@ -25,6 +25,7 @@ LATEST_ARRIVAL = 1.5
 """A reading that is older than the newest by more than this is dropped."""
 _LONGEST_STEP = 0.05
 _LONGEST_GAP = 10.0
+_USELESS_SD = 1000.0
 _FASTEST_TURN, _HARDEST_KNOCK = 10.0, 200.0
 
 Reading = PositionFix | HeadingFix | Inertial | Thrust
@@ -43,7 +44,7 @@ class Navigator:
 
     def position(self, stamp: float, antenna: Vector, sd: float) -> None:
         """An `sd` of zero is unknown; the vessel file's then counts."""
-        if math.isfinite(antenna.x + antenna.y + sd):
+        if math.isfinite(antenna.x + antenna.y) and sd < _USELESS_SD:
             place, sd = complex(*antenna), sd or self._sensors.gnss.position_sd
             self._file(PositionFix(stamp, place, sd, self._jitter.after(stamp, place, sd)))
 
@@ -65,12 +66,12 @@ class Navigator:
     def odometry(self, now: float) -> Odometry | None:
         """None until there has been a heading and then a fix."""
         belief = self._beliefs[-1] if self._beliefs else None
-        if belief is None or belief.position_sd == math.inf or now - belief.stamp > _LONGEST_GAP:
+        if belief is None or belief.receiver.sd == math.inf or now - belief.stamp > _LONGEST_GAP:
             return None
         belief = self._advanced(belief, now)
         position_sd = math.sqrt(belief.travel.covariance[POSITION, POSITION].real)
         # A compass's error is mostly a slow one, which no filter averages away.
-        heading_sd = math.sqrt(belief.turning.covariance[YAW, YAW] + belief.heading_sd**2)
+        heading_sd = math.sqrt(belief.turning.covariance[YAW, YAW] + belief.compass.sd**2)
         return Odometry(now, *belief.motion(), position_sd, heading_sd)
 
     def _file(self, reading: Reading) -> None:

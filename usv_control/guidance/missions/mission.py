@@ -1,5 +1,6 @@
 """A mission, whatever file it came from."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -26,6 +27,8 @@ class Hold:
     yaw: float
     """NaN keeps the heading that the boat arrives with."""
     seconds: float
+    until: float = math.inf
+    """A time on the graph's clock at which it is over in any case."""
 
 
 Step = Follow | Hold
