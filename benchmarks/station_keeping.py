@@ -120,7 +120,7 @@ def waves() -> Rows:
                 logs(case, ABLATIONS["no wave filter"](contender(case)), air),
             )
         )
-        cells = (f"{on[0]:.0f}", f"{on[0] / off[0]:.2f}", f"{on[1]:.1f}", f"{on[1] / off[1]:.2f}")
+        cells = (f"{on[0]:.0f}", f"{on[0] / off[0]:.3f}", f"{on[1]:.1f}", f"{on[1] / off[1]:.2f}")
         yield (f"{period:g}", SENSORS[air], *cells)
 
 

@@ -29,7 +29,14 @@ from usv_control.control.keeping.critic import (
 from usv_control.control.keeping.design import Design, axis_gains
 from usv_control.control.keeping.drive_lag import fit_lag
 from usv_control.control.keeping.gains import AxisGains
-from usv_control.control.keeping.perception import Belief, Observer, Sample, explain, unexplained
+from usv_control.control.keeping.perception import (
+    Belief,
+    Observer,
+    Sample,
+    explain,
+    riding,
+    unexplained,
+)
 from usv_control.control.keeping.reference import Tracking
 from usv_control.control.keeping.thrust_gains import adapt_gain, overlap
 from usv_control.control.keeping.windage import (
@@ -107,10 +114,11 @@ def learn(
     dt: float,
 ) -> None:
     """One lesson, `dt` after the last."""
+    waves = riding(design, belief.waves) * belief.waves.certainty
     for axis, gains in enumerate(axis_gains(design, seen.has_air)):
         error = aim.error[axis] / (gains.tolerance * design.tolerance[axis])
         _judge(design, learnt, axis, error, dt)
-        _rescale(design, gains, learnt, axis, design.wave_filter * belief.waves.certainty, dt)
+        _rescale(design, gains, learnt, axis, waves, dt)
     _adapt_thrust_gains(design, shares, learnt, observer, aim, dt)
     fit_lag(design, learnt.lag, observer, belief.waves, dt)
     if seen.has_air:

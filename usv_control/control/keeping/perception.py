@@ -32,6 +32,8 @@ from usv_control.vessel.hull import acceleration, resistance
 
 # The spectral density of good odometry's velocity noise: 0.02 m/s and 0.2°/s at 20 Hz.
 _VELOCITY_NOISE = (0.02**2 / 20, 0.02**2 / 20, math.radians(0.2) ** 2 / 20)
+_HELD, _RIDDEN = 0.55, 0.68
+"""The waves' frequency over the bandwidth."""
 
 
 class Sample(NamedTuple):
@@ -121,11 +123,11 @@ def observe(
     ahead, aside = to_body(heading, fix.x - last.fix.x, fix.y - last.fix.y)
     moved = (ahead, aside, wrap(fix.yaw - last.fix.yaw))
     damping, power = design.gains.learning.wave_damping, design.gains.learning.observer_power
-    axes = axis_gains(design, seen.has_air)
+    axes, ridden = axis_gains(design, seen.has_air), riding(design, waves)
     for i in range(3):
         gains, noise = axes[i], _VELOCITY_NOISE[i]
         bandwidth = gains.observer * scale[i] ** power
-        wave_noise = design.wave_filter * gains.wave_share * 4.0 * damping**2 * waves.density[i]
+        wave_noise = ridden * gains.wave_share * 4.0 * damping**2 * waves.density[i]
         spectrum = Spectrum(
             noise * gains.fix_time**2,
             noise,
@@ -147,6 +149,13 @@ def observe(
         Pose(fix.x + east, fix.y + north, wrap(fix.yaw + yaw[POSITION])),
         Velocity(surge[VELOCITY], sway[VELOCITY], yaw[VELOCITY]),
     )
+
+
+@kernel
+def riding(design: Design, waves: Waves) -> float:
+    """From 0 to 1. A swell well inside the bandwidth is cheaper to hold against than to ride."""
+    quickness = (waves.frequency / design.bandwidth - _HELD) / (_RIDDEN - _HELD)
+    return clip(quickness, 0.0, 1.0) if design.wave_filter else 0.0
 
 
 @kernel
