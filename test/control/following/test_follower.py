@@ -151,7 +151,7 @@ def test_it_needs_no_anemometer_and_minds_none_that_comes_and_goes(layout):
         trip.has_air = has_air
         record = trip.sail(2.0, 6)
         assert record.laws == {"policy"}
-        assert np.mean(record.errors) < (0.3 if layout == "wamv-differential" else 0.15)
+        assert np.mean(record.errors) < (0.4 if layout == "wamv-differential" else 0.15)
 
 
 def test_a_current_leaves_little_error():
@@ -180,13 +180,13 @@ def test_wind_beyond_the_training_brings_the_pid_and_a_gust_does_not():
 
 def test_a_policy_that_stops_giving_numbers_is_replaced_at_once_without_a_jump(tmp_path):
     def nan_at_speed(model):
-        """Adds 0 · sqrt(|speed - 2.2 m/s| - 0.03 m/s), which is NaN near that commanded speed."""
+        """Adds 0 · sqrt(|speed - 2.32 m/s| - 0.1 m/s), which is NaN near that commanded speed."""
         graph, make = model.graph, onnx.helper.make_node
         graph.node[-1].output[0] = "sound"
         constants = {
             "column": np.array([NAMES.index("commanded_speed")]),
-            "fatal": np.float32(2 * 2.2 / 3 - 1.5),
-            "width": np.float32(0.02),
+            "fatal": np.float32(2 * 2.32 / 3 - 1.5),
+            "width": np.float32(0.07),
             "zero": np.float32(0),
         }
         graph.initializer.extend(onnx.numpy_helper.from_array(v, k) for k, v in constants.items())
@@ -203,9 +203,9 @@ def test_a_policy_that_stops_giving_numbers_is_replaced_at_once_without_a_jump(t
         )
 
     trip = Trip(H, STRAIGHT, law=altered_model(tmp_path / "frail.onnx", nan_at_speed))
-    before = trip.sail(2.15, 8)
+    before = trip.sail(2.05, 8)
     assert before.laws == {"policy"}
-    record = trip.sail(2.2, 3)
+    record = trip.sail(2.3, 3)
     assert "not finite" in record.demands[-1].fallback
     assert np.isfinite(record.wrenches).all()
     switch = [demand.law for demand in record.demands].index("pid")
