@@ -24,9 +24,9 @@ def test_gain_adaptation_finds_the_weak_thruster_and_tracks_better_for_it():
     assert whole.position < 0.97 * without.position
 
 
-def test_the_critic_learns_to_expect_gusts_and_holds_better_for_it():
-    log, whole, frozen = with_and_without("critic does not learn", "gust", 200.0, 60.0)
-    assert whole.position < 0.97 * frozen.position
+def test_what_the_critic_learns_spares_the_thrusters():
+    log, whole, frozen = with_and_without("critic does not learn", "vrx", 240.0, 100.0)
+    assert whole.variation < 0.97 * frozen.variation
     assert np.abs(log.thrust_gains - 1.0).max() < 0.02, "gusts must not be blamed on the thrusters"
 
 

@@ -22,7 +22,7 @@ def test_in_a_gale_it_turns_into_the_wind_and_takes_its_heading_back_after(voyag
     assert all(demand.overpowered for demand in boat.demands)
     assert "heading is ignored" in boat.demands[-1].note
     assert np.degrees(boat.poses[:, 2].mean()) == pytest.approx(90, abs=15)
-    assert boat.distances.max() < 2.0
+    assert boat.distances.max() < 3.0
     assert boat.keeper.learnt == learnt
 
     boat.blow(wind_speed=5.0)

@@ -58,8 +58,12 @@ def steadied(design: Design, steady: Vector, yaw: float, load: Wrench, dt: float
 def _turn(design: Design, to_goal: Vector, drift: Vector, weather: Vector) -> float:
     """The angle to the heading at which it hangs like a pendulum, with the goal beneath it."""
     gains, distance = design.gains.vane, math.hypot(to_goal.x, to_goal.y)
-    weight = math.hypot(weather.x, weather.y)
     indifference = design.hull.inertia.surge * gains.indifference
+    # A load as light as the observer's noise would make the heading wander.
+    strength = (math.hypot(weather.x, weather.y) / indifference) ** 4
+    belief = strength / (1.0 + strength)
+    weather = Vector(belief * weather.x, belief * weather.y)
+    weight = math.hypot(weather.x, weather.y)
     # In a calm, only being well off station is a reason to turn.
     spring = weight + indifference * clip(4.0 * distance / design.vane.radius - 2.0, 0.0, 4.0)
     spring /= max(gains.pendulum * design.vane.radius, 1.5 * design.vane.swerve)
