@@ -98,6 +98,14 @@ def ablation() -> Rows:
         yield (name, *overall, f"{where}, {loss:.2f}")
 
 
+def critic() -> Rows:
+    yield ("Learning ÷ frozen at its first weights", *Scores._fields)
+    for name in ("calm", "gust", "wave", "squall"):
+        case = ten_scenarios()[name]
+        frozen = ABLATIONS["critic does not learn"](contender(case))
+        yield (name, *shares(scores(case, contender(case), True), scores(case, frozen, True)))
+
+
 def waves() -> Rows:
     yield (
         "Period, s",
@@ -230,6 +238,7 @@ PARTS: dict[str, Callable[[], Rows]] = {
     for part in (
         ten,
         ablation,
+        critic,
         waves,
         imperfect,
         weathervane,

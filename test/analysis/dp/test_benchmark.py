@@ -50,6 +50,12 @@ def test_the_wave_filter_halves_the_variation():
     )
 
 
+def test_what_the_critic_learns_spares_the_thrusters_in_gusts():
+    case = shortened(SCENARIOS["gust"], 2400.0, 120.0)
+    frozen = ABLATIONS["critic does not learn"](contender(case))
+    assert ratio(scored(case, contender(case), True), scored(case, frozen, True)).variation < 0.97
+
+
 def test_nothing_drifts_in_eight_hours_of_manoeuvres():
     case = shortened(SCENARIOS["box-loss"], 8 * 3600.0, 0.0)
     log = run_trial(case, contender(case), SEED, anemometer=True, fast=True)

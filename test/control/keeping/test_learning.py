@@ -24,10 +24,17 @@ def test_gain_adaptation_finds_the_weak_thruster_and_tracks_better_for_it():
     assert whole.position < 0.97 * without.position
 
 
-def test_what_the_critic_learns_spares_the_thrusters():
-    log, whole, frozen = with_and_without("critic does not learn", "vrx", 240.0, 100.0)
-    assert whole.variation < 0.97 * frozen.variation
-    assert np.abs(log.thrust_gains - 1.0).max() < 0.02, "gusts must not be blamed on the thrusters"
+def test_gusts_are_blamed_on_neither_the_thrusters_strength_nor_their_lag():
+    scenario = shortened(SCENARIOS["gust"], 150.0, 0.0)
+    log = run_trial(scenario, contender(scenario), 7, anemometer=True)
+    assert np.abs(log.thrust_gains - 1.0).max() < 0.02
+    assert log.extra_lag[-1000:].mean() < 0.05
+
+
+def test_the_lag_of_slower_drives_is_learnt():
+    scenario = shortened(SCENARIOS["slow"], 100.0, 0.0)
+    log = run_trial(scenario, contender(scenario), 7, anemometer=True)
+    assert log.extra_lag[-600:].mean() == pytest.approx(0.2 + 0.1, abs=0.1)
 
 
 def test_the_critic_turns_the_gains_down_in_a_calm():
