@@ -24,7 +24,6 @@ _REPRODUCED, _PUBLISHED, _OURS = "#2166ac", "#b2182b", "#1b7837"
 _TRACKS_SHOWN = 4
 _SMOOTHED = 50
 _LEAST_GOAL_RATE = 0.9
-"""An agent that finishes fewer episodes has not earned its place on the Pareto front."""
 
 
 def draw(findings: Findings, folder: Path) -> dict[str, str]:
@@ -32,7 +31,12 @@ def draw(findings: Findings, folder: Path) -> dict[str, str]:
     plan: list[tuple[str, Sequence[str], Callable[[Findings], Figure], str]] = [
         ("tracks.png", ["C1_1_1", "C2_1_1"], _tracks, "Tracks, coloured by the step's reward."),
         ("box-plots.png", [], _box_plots, "Episodes that reach the goal, all seeds pooled."),
-        ("pareto.png", [], _pareto, "Speed against error. Hollow: under 90 % of goals."),
+        (
+            "pareto.png",
+            [],
+            _pareto,
+            "Speed against error, and the Pareto front. Hollow: under 90 % of goals.",
+        ),
         ("learning.png", ["C2_1_1", "C2_1_1_CL"], _learning, "Episode reward in training."),
         ("beam-wind.png", ["C1_1_1", "C2_1_1"], _beam_wind, "PF1 and PF2 in the same beam wind."),
     ]
@@ -118,20 +122,24 @@ def _box_plots(findings: Findings) -> Figure:
 
 
 def _pareto(findings: Findings) -> Figure:
-    figure = Figure(figsize=(14, 5.5), layout="constrained")
-    for axes, weather in zip(figure.subplots(1, 2, sharey=True), WEATHERS, strict=True):
+    figure = Figure(figsize=(14, 9), layout="constrained")
+    columns = figure.subplots(2, 2, sharex="col", sharey=True).T
+    for (top, bottom), weather in zip(columns, WEATHERS, strict=True):
         rows = [row for row in findings.rows if row.weather == weather]
         theirs = {r.name: (r.cross_track, r.speed, r.goal_percent / 100) for r in rows}
         here = {name: _point(results) for name, results in _entries(findings, weather).items()}
         ours = {name: here.pop(name) for name in findings.ours[weather]}
-        _scatter(axes, theirs, _PUBLISHED, "published", with_front=True)
-        _scatter(axes, here, _REPRODUCED, "reproduced", with_front=True)
-        _scatter(axes, ours, _OURS, "this package", with_front=False)
-        axes.set(
-            title=weather, xscale="log", xlabel="mean cross-track error, m", ylabel="speed, m/s"
-        )
-        axes.grid(alpha=0.3)
-        axes.legend(loc="lower left")
+        _scatter(bottom, ours, _OURS)
+        for axes, points, colour, source in (
+            (top, theirs, _PUBLISHED, "published"),
+            (bottom, here, _REPRODUCED, "here"),
+        ):
+            _scatter(axes, points, colour)
+            front = pareto_front([point[:2] for point in points.values() if point[2] > 0])
+            axes.plot(*np.reshape(front, (-1, 2)).T, "--", color=colour, linewidth=1)
+            axes.set(title=f"{weather}, {source}", xscale="log", ylabel="speed, m/s")
+            axes.grid(alpha=0.3)
+        bottom.set_xlabel("mean cross-track error, m")
     return figure
 
 
@@ -140,22 +148,14 @@ def _point(results: Results) -> tuple[float, float, float]:
     return found["cross_track_mean_m"], found["speed_mean_mps"], found["goal_rate"]
 
 
-def _scatter(
-    axes: Axes,
-    points: dict[str, tuple[float, float, float]],
-    colour: str,
-    label: str,
-    with_front: bool,
-) -> None:
-    axes.scatter([], [], color=colour, label=label)
-    for k, (name, (error, speed, goal_rate)) in enumerate(points.items()):
+def _scatter(axes: Axes, points: dict[str, tuple[float, float, float]], colour: str) -> None:
+    """Neighbours in error have their names above and below in turn, so that few overlap."""
+    by_error = sorted(points.items(), key=lambda item: item[1])
+    for k, (name, (error, speed, goal_rate)) in enumerate(by_error):
         fill = colour if goal_rate >= _LEAST_GOAL_RATE else "none"
         axes.scatter(error, speed, facecolors=fill, edgecolors=colour)
-        offset = (4, 4 if k % 2 else -9)
-        axes.annotate(name, (error, speed), offset, textcoords="offset points", size=7, c=colour)
-    front = pareto_front([point[:2] for point in points.values() if point[2] >= _LEAST_GOAL_RATE])
-    if with_front and front:
-        axes.plot(*np.transpose(front), "--", color=colour, linewidth=1)
+        offset = 0, (6, -12, 15, -21)[k % 4]
+        axes.annotate(name, (error, speed), offset, textcoords="offset points", size=7, ha="center")
 
 
 def _learning(findings: Findings) -> Figure:
