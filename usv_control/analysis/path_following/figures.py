@@ -21,6 +21,7 @@ from usv_control.learning.voyage import GOAL
 from usv_control.signals import Pose
 
 _REPRODUCED, _PUBLISHED, _OURS = "#2166ac", "#b2182b", "#1b7837"
+_LEADER = {"arrowstyle": "-", "linewidth": 0.4, "color": "grey"}
 _TRACKS_SHOWN = 4
 _SMOOTHED = 50
 _LEAST_GOAL_RATE = 0.9
@@ -35,7 +36,7 @@ def draw(findings: Findings, folder: Path) -> dict[str, str]:
             "pareto.png",
             [],
             _pareto,
-            "Speed against error, and the Pareto front. Hollow: under 90 % of goals.",
+            "The Pareto front. Hollow points reach under 90 % of goals.",
         ),
         ("learning.png", ["C2_1_1", "C2_1_1_CL"], _learning, "Episode reward in training."),
         ("beam-wind.png", ["C1_1_1", "C2_1_1"], _beam_wind, "PF1 and PF2 in the same beam wind."),
@@ -139,6 +140,7 @@ def _pareto(findings: Findings) -> Figure:
             axes.plot(*np.reshape(front, (-1, 2)).T, "--", color=colour, linewidth=1)
             axes.set(title=f"{weather}, {source}", xscale="log", ylabel="speed, m/s")
             axes.grid(alpha=0.3)
+            axes.margins(0.1)
         bottom.set_xlabel("mean cross-track error, m")
     return figure
 
@@ -154,8 +156,16 @@ def _scatter(axes: Axes, points: dict[str, tuple[float, float, float]], colour: 
     for k, (name, (error, speed, goal_rate)) in enumerate(by_error):
         fill = colour if goal_rate >= _LEAST_GOAL_RATE else "none"
         axes.scatter(error, speed, facecolors=fill, edgecolors=colour)
-        offset = 0, (6, -12, 15, -21)[k % 4]
-        axes.annotate(name, (error, speed), offset, textcoords="offset points", size=7, ha="center")
+        offset = ((14, 8), (-24, -18), (14, 26), (14, -30))[k % 4]
+        axes.annotate(
+            name,
+            (error, speed),
+            offset,
+            textcoords="offset points",
+            size=7,
+            ha="center",
+            arrowprops=_LEADER,
+        )
 
 
 def _learning(findings: Findings) -> Figure:
