@@ -43,9 +43,7 @@ def test_it_resumes_on_a_cluster_and_reports_beside_the_paper(tmp_path):
     local = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(n_workers=1, threads_per_worker=1, **local) as cluster:
         reproduce(runs, tmp_path, scheduler=cluster.scheduler_address, on_done=counts.append)
-        assert any(
-            key.startswith("perform") or "batch" in key for key in cluster.scheduler.task_prefixes
-        )
+        assert "perform" in cluster.scheduler.task_prefixes
 
     assert counts == [1, 2, 3]
     assert finished.stat().st_mtime_ns == written

@@ -1,10 +1,9 @@
 """All the paper's trainings, in parallel and resumably, and the report that they make."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 
-from joblib import Parallel, delayed, parallel_config
+from joblib import Parallel, delayed
 
 from usv_control.analysis.path_following import figures, tables
 from usv_control.analysis.path_following.findings import Findings
@@ -30,28 +29,29 @@ def reproduce(
     done = {run: outcome for run in runs if (outcome := Outcome.load(run, store))}
     on_done(len(done))
     if waiting := [run for run in runs if run not in done]:
-        with _workers(scheduler):
-            parallel = Parallel(jobs, return_as="generator_unordered", batch_size=1)
-            for outcome in parallel(delayed(perform)(run) for run in waiting):
-                outcome.save(store)
-                done[outcome.run] = outcome
-                on_done(len(done))
+        for outcome in _on_cluster(waiting, scheduler) if scheduler else _on_cores(waiting, jobs):
+            outcome.save(store)
+            done[outcome.run] = outcome
+            on_done(len(done))
 
     findings = Findings([done[run] for run in runs], store)
     tables.write(findings, folder, figures.draw(findings, folder))
     return findings
 
 
-@contextmanager
-def _workers(scheduler: str | None) -> Iterator[None]:
-    if scheduler is None:
-        yield
-        return
-    from distributed import Client
+def _on_cores(runs: Sequence[Run], jobs: int) -> Iterator[Outcome]:
+    parallel = Parallel(jobs, return_as="generator_unordered", batch_size=1)
+    yield from parallel(delayed(perform)(run) for run in runs)
+
+
+def _on_cluster(runs: Sequence[Run], scheduler: str) -> Iterator[Outcome]:
+    """Not through joblib, which would train on this machine if the cluster had only one thread."""
+    from distributed import Client, as_completed
 
     try:
         client = Client(scheduler, timeout=_CONNECTION_TIMEOUT)
     except (OSError, ValueError) as error:
         raise InputError(f"--scheduler {scheduler}: no Dask scheduler there ({error})") from None
-    with client, parallel_config(backend="dask"):
-        yield
+    with client:
+        for future in as_completed(client.map(perform, runs)):
+            yield future.result()
