@@ -9,6 +9,7 @@ from usv_control.control.keeping.keeper import StationKeeper
 from usv_control.control.keeping.parameters import KeeperParameters
 from usv_control.signals import AT_REST, NO_WRENCH, Pose, Situation
 from usv_control.sim.plant import Boat, Plant
+from usv_control.vessel.description import load_vessel
 from usv_control.vessel.frames import wrap
 
 ORIGIN = Pose(0.0, 0.0, 0.0)
@@ -59,3 +60,28 @@ class Voyage:
 @pytest.fixture
 def voyage():
     return Voyage
+
+
+@pytest.fixture
+def launch():
+    """Makes a 6 m monohull of a tonne, with a 900 N drive aft at each `y` that is given."""
+
+    def with_drives_at(*ys, azimuth=None):
+        drive = {"x": -2.4, "forward": 900, "reverse": 630, "lag": 0.2, "azimuth": azimuth}
+        return load_vessel("wamv-differential").changed(
+            length=6,
+            mass=1000,
+            yaw_inertia=3600,
+            centre_of_gravity_x=0,
+            added_mass={"surge": 100, "sway": 600, "yaw": 1440},
+            drag={
+                "linear": {"surge": 100, "sway": 500, "yaw": 2160},
+                "quadratic": {"surge": 120, "sway": 1000, "yaw": 2880},
+            },
+            windage={"surge": 1.44, "sway": 2.88, "yaw": 1.3},
+            cruise_speed=1.2,
+            thrust_delay=0.05,
+            thrusters=[drive | {"name": f"drive_{k}", "y": y} for k, y in enumerate(ys)],
+        )
+
+    return with_drives_at

@@ -6,6 +6,7 @@ import pytest
 
 from usv_control.analysis.dp.scenarios import GUSTS, benchmark_boat
 from usv_control.signals import Pose
+from usv_control.sim.weather import Weather
 
 BEAM_WIND = GUSTS._replace(wind_speed=5.0, wind_toward=-math.pi / 2, current_speed=0.0)
 
@@ -43,3 +44,13 @@ def test_beating_slowly_up_to_a_far_goal_is_not_being_overpowered(voyage):
     boat.sail(80, Pose(50.0, 0.0, 0.0))
     assert not any(demand.overpowered for demand in boat.demands)
     assert boat.distances[-1] < 0.2
+
+
+def test_a_heading_that_a_current_takes_again_is_left_until_the_current_slackens(voyage, launch):
+    pods = launch(1.2, -1.2, azimuth={"min_deg": -180, "max_deg": 180, "rate_deg_s": 60})
+    boat = voyage(pods, Weather(current_speed=0.8, current_toward=1.87)).sail(110).sail(80)
+    assert all(demand.overpowered for demand in boat.demands)
+    assert boat.distances.max() < 0.6
+
+    boat.blow(current_speed=0.2)
+    assert not boat.sail(50).demands[-1].overpowered

@@ -61,3 +61,25 @@ def test_with_no_thruster_left_it_still_answers(voyage, law):
     boat.fail("left", "right")
     assert np.isfinite(boat.sail(20).demands[-1].wrench).all()
     assert boat.demands[-1].overpowered
+
+
+@pytest.mark.parametrize(
+    ("ys", "azimuth"),
+    [
+        ((1.2, -1.2), None),
+        ((0.0,), {"min_deg": -35, "max_deg": 35, "rate_deg_s": 30}),
+        ((0.0,), {"min_deg": -180, "max_deg": 180, "rate_deg_s": 60}),
+    ],
+    ids=["two fixed", "outboard", "pod"],
+)
+def test_a_boat_that_turns_slowly_holds_without_thrashing(voyage, launch, ys, azimuth):
+    weather = Weather(6.0, 2.0, 1.2, 0.8, current_speed=0.5, current_toward=1.87)
+    boat = voyage(launch(*ys, azimuth=azimuth), weather).sail(60).sail(40)
+    assert boat.distances.max() < 0.3
+    assert np.std([demand.wrench.yaw for demand in boat.demands]) < 200
+
+
+def test_a_slender_hull_does_not_swing_about_in_a_steady_current(voyage, launch):
+    river = Weather(current_speed=1.0, current_toward=1.87)
+    boat = voyage(launch(1.2, -1.2), river).sail(80).sail(80)
+    assert np.degrees(np.ptp(boat.poses[:, 2])) < 5

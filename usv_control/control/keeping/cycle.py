@@ -13,7 +13,14 @@ from usv_control.control.keeping.design import PID, Design, axis_gains
 from usv_control.control.keeping.drive_lag import drive_lag
 from usv_control.control.keeping.drive_model import expect
 from usv_control.control.keeping.learning import Learnt, learn
-from usv_control.control.keeping.overload import Overload, bearable, losing_ground, shortfall, weigh
+from usv_control.control.keeping.overload import (
+    UNSTRAINED,
+    Overload,
+    bearable,
+    losing_ground,
+    shortfall,
+    weigh,
+)
 from usv_control.control.keeping.perception import (
     Belief,
     Observer,
@@ -85,15 +92,14 @@ def start(design: Design, learnt: Learnt, seen: Sample) -> tuple[Filters, Cycle]
     if speed > _UNDER_WAY * design.pace.cruise_speed:
         braking = 2.0 * (speed / design.agility.surge + design.response_time)
     steady = to_earth(seen.pose.yaw, load.surge, load.sway)
-    reference, overload = resting_at(seen.pose), Overload(False, 0.0)
     return filters, Cycle(
         seen.achieved,
         first_belief(seen),
-        reference,
+        resting_at(seen.pose),
         NO_WRENCH,
         False,
         steady,
-        overload,
+        UNSTRAINED,
         braking,
         0.0,
     )
@@ -145,7 +151,7 @@ def tick(
             since_lesson = 0.0
 
     losing = braking == 0.0 and losing_ground(design, aim.error, belief.velocity, short)
-    relieved = last.overload.overpowered and bearable(design, steady, goal.yaw)
+    relieved = last.overload.overpowered and bearable(design, last.overload, steady, goal.yaw)
     overload = weigh(last.overload, losing, relieved, dt)
     return Cycle(
         wrench, belief, reference, wind, seen.has_air, steady, overload, braking, since_lesson

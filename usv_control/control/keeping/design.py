@@ -22,6 +22,11 @@ _LEAST_RESPONSE = 0.35
 """No vessel file knows all the latency between a sensor and a propeller, s."""
 _LINEAR_RANGE = 0.03
 """An error of this share of the length should not yet saturate the thrusters."""
+_VANE_RANGE = 1.0
+"""Nor should this error in the heading of a boat that weathervanes, rad."""
+_STEERING_SWING = math.radians(60.0)
+"""Of an azimuth that alone steers the boat, to reverse its moment."""
+_MUNK_MARGIN = 1.5
 _USUAL_TURN = math.radians(15.0)
 """Of an azimuth, to answer a gust."""
 _EASY_SHARE = 0.3
@@ -40,6 +45,8 @@ class Vane(NamedTuple):
     """How far it moves sideways for each radian that it turns, m."""
     grip: float
     """The rate at which the water stops a sideways drift, 1/s."""
+    slenderness: float
+    """The drag of a current abeam over that of one ahead, and at least 1."""
 
 
 class Design(NamedTuple):
@@ -77,6 +84,7 @@ def design_for(
     bandwidth = parameters.bandwidth or min(
         _PHASE_BUDGET / max(response, _LEAST_RESPONSE),
         math.sqrt(min(agility.surge, agility.sway) / (_LINEAR_RANGE * vessel.length)),
+        math.inf if authority.holds_heading else _turning_bandwidth(vessel, propulsion, agility),
     )
     gains = at_bandwidth(unit_gains, bandwidth)
     gains = gains._replace(
@@ -119,10 +127,26 @@ def response_time(vessel: Vessel) -> float:
     )
 
 
+def _turning_bandwidth(vessel: Vessel, propulsion: Propulsion, agility: Velocity) -> float:
+    """A boat that weathervanes answers a sideways error no faster than it can turn."""
+    turning = min(
+        math.sqrt(agility.yaw_rate / _VANE_RANGE),
+        _PHASE_BUDGET * _slowest_azimuth_rate(propulsion) / _STEERING_SWING,
+    )
+    # Yet it must be quicker than the Munk moment, which swings a hull broadside to a current.
+    inertia = vessel.hull.inertia
+    munk = max(0.0, inertia.sway - inertia.surge) * vessel.cruise_speed**2
+    return max(turning, _MUNK_MARGIN * math.sqrt(munk / inertia.yaw))
+
+
+def _slowest_azimuth_rate(propulsion: Propulsion) -> float:
+    rates = [thruster.azimuth_rate for thruster in propulsion.thrusters if thruster.azimuth_rate]
+    return min(rates, default=math.inf)
+
+
 def _eased_for_azimuths(law: LawGains, propulsion: Propulsion, bandwidth: float) -> LawGains:
     """A lead makes up for a propeller's lag, but only drives an azimuth into its rate limit."""
-    rates = [thruster.azimuth_rate for thruster in propulsion.thrusters if thruster.azimuth_rate]
-    turning = _USUAL_TURN / min(rates, default=math.inf)
+    turning = _USUAL_TURN / _slowest_azimuth_rate(propulsion)
     slower = at_bandwidth(law, 1.0 / (1.0 + bandwidth * turning / 2))
     return LawGains(*(axis._replace(drive_time=axis.drive_time + turning) for axis in slower))
 
@@ -147,7 +171,10 @@ def _vane(vessel: Vessel, parameters: KeeperParameters, authority: Authority) ->
     side_damping = math.hypot(*resistance(vessel.hull, u, v, 0.0)[:2]) / speed
     swerve = authority.side_effect * yaw_damping / side_damping
     radius = max(parameters.hold_radius, _VANE_RADIUS * vessel.length + swerve / 2)
-    return Vane(radius, swerve, side_damping / vessel.hull.inertia.surge)
+    current = vessel.cruise_speed / 3
+    abeam = resistance(vessel.hull, 0.0, current, 0.0).sway
+    slenderness = max(1.0, abeam / resistance(vessel.hull, current, 0.0, 0.0).surge)
+    return Vane(radius, swerve, side_damping / vessel.hull.inertia.surge, slenderness)
 
 
 def _pace(

@@ -12,12 +12,19 @@ _STRAIN_TIME = 7.0
 _LOST_HEADING = math.radians(10.0)
 _BEARABLE_SHARE = 0.7
 _RELIEF_TIME = 20.0
+_PROBATION = 60.0
+"""A heading that is lost again within this was misjudged, s."""
 
 
 class Overload(NamedTuple):
     overpowered: bool
     evidence: float
     """Seconds for which the opposite has looked true, less those for which it has not."""
+    held: float
+    """Seconds for which it kept the heading after it last took it back."""
+
+
+UNSTRAINED = Overload(False, 0.0, math.inf)
 
 
 @kernel
@@ -46,13 +53,16 @@ def losing_ground(
 
 
 @kernel
-def bearable(design: Design, steady: Vector, goal_yaw: float) -> bool:
+def bearable(design: Design, last: Overload, steady: Vector, goal_yaw: float) -> bool:
     """Whether `steady`, the force on a boat that weathervanes, could be held at `goal_yaw`."""
     authority, windage = design.authority, design.hull.windage
     if not authority.holds_heading:
         return math.hypot(steady.x, steady.y) < _BEARABLE_SHARE * authority.ahead
     surge, sway = to_body(goal_yaw, steady.x, steady.y)
     broadside = clip(windage.sway / (windage.surge + 1e-9), 1.0, 3.0)
+    if last.held < _PROBATION:
+        # Then the load is a current's, which grows more than a wind's when it comes abeam.
+        broadside = max(broadside, design.vane.slenderness)
     lengthwise = authority.ahead if surge < 0.0 else authority.most.surge
     return math.hypot(surge / lengthwise, broadside * sway / authority.most.sway) < _BEARABLE_SHARE
 
@@ -61,9 +71,13 @@ def bearable(design: Design, steady: Vector, goal_yaw: float) -> bool:
 def weigh(last: Overload, losing: bool, relieved: bool, dt: float) -> Overload:
     against = relieved and not losing if last.overpowered else losing
     evidence = max(0.0, last.evidence + (dt if against else -dt))
-    if evidence > (_RELIEF_TIME if last.overpowered else _STRAIN_TIME):
-        return Overload(not last.overpowered, 0.0)
-    return Overload(last.overpowered, evidence)
+    if last.overpowered:
+        if evidence > _RELIEF_TIME:
+            return Overload(False, 0.0, 0.0)
+        return Overload(True, evidence, last.held)
+    if evidence > _STRAIN_TIME:
+        return Overload(True, 0.0, last.held)
+    return Overload(False, evidence, last.held + dt)
 
 
 @kernel

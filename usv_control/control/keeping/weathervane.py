@@ -49,7 +49,10 @@ def weathervane_wrench(
 def steadied(design: Design, steady: Vector, yaw: float, load: Wrench, dt: float) -> Vector:
     """`steady`, `dt` later. It includes any force that comes of resisting the load's moment."""
     side = to_earth(design.authority.thrust_line, 0.0, -design.authority.side_effect * load.yaw)
-    east, north = to_earth(yaw, load.surge + side.x, load.sway + side.y)
+    # A current a little off the bow pushes a slender hull far off it. To turn that far would ring.
+    # A wind does so less, and the two cannot be told apart, so the root lies between them.
+    across = (load.sway + side.y) / math.sqrt(design.vane.slenderness)
+    east, north = to_earth(yaw, load.surge + side.x, across)
     share = smoothing(dt, design.gains.vane.load_time)
     return Vector(steady.x + share * (east - steady.x), steady.y + share * (north - steady.y))
 
