@@ -58,7 +58,8 @@ setup(
             "stable-baselines3>=2.4",
             "torch>=2.5,<2.14",
         ],
-        "test": ["hypothesis", "pytest>=7.4", "setuptools>=70.1"],
+        "cluster": ["distributed"],
+        "test": ["distributed", "hypothesis", "pytest>=7.4", "setuptools>=70.1"],
         "lint": ["import-linter", "mypy", "ruff", "types-PyYAML"],
     },
     entry_points={

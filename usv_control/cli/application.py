@@ -11,6 +11,7 @@ _EXTRA_OF = {
     "rclpy": "ros",
     "std_srvs": "ros",
     "matplotlib": "plot",
+    "distributed": "cluster",
     **dict.fromkeys(("cma", "joblib", "numba", "scipy"), "study"),
     **dict.fromkeys(("gymnasium", "onnx", "stable_baselines3", "torch"), "train"),
 }

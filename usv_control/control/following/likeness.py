@@ -10,6 +10,8 @@ _PLACE_TOLERANCE = 0.05
 """Of the length."""
 _ANGLE_TOLERANCE_DEG = 5.0
 _LATENESS_TOLERANCE = 0.6
+_RAMP_TOLERANCE = 0.4
+"""A ramp delays large changes most, so gains not tuned for it can set the boat swinging."""
 _LEAST_TOP_SPEED = 0.85
 """Of `max_speed`."""
 
@@ -47,6 +49,8 @@ def _dynamic_differences(vessel: Vessel, known: Vessel) -> Iterator[str]:
         yield f"its max_speed is {vessel.max_speed:g} m/s, not {known.max_speed:g}"
     if drive_lateness(vessel) > drive_lateness(known) + _LATENESS_TOLERANCE:
         yield f"its thrust comes {drive_lateness(vessel):.2g} s late"
+    if _longest_ramp(vessel) > _longest_ramp(known) + _RAMP_TOLERANCE:
+        yield f"its thrust takes {_longest_ramp(vessel):g} s to ramp up"
     if _slowest_azimuth(vessel) < _slowest_azimuth(known) / 2:
         yield "its thrusters steer more slowly, or less far"
     if _push(vessel) < min(_push(known), _surge_drag(known, _LEAST_TOP_SPEED * known.max_speed)) * (
@@ -79,6 +83,10 @@ def _surge_drag(vessel: Vessel, speed: float) -> float:
 
 def _push(vessel: Vessel) -> float:
     return sum(t.forward * abs(math.cos(t.mounting)) for t in vessel.propulsion.thrusters)
+
+
+def _longest_ramp(vessel: Vessel) -> float:
+    return max(t.ramp for t in vessel.thrusters)
 
 
 def _slowest_azimuth(vessel: Vessel) -> float:
