@@ -193,6 +193,10 @@ def test_a_short_campaign_breaks_no_invariant_and_crosses_no_fence():
     assert {seed: why for seed, why in failures.items() if why} == {}
 
 
+def test_a_boat_halted_by_the_fence_in_a_beam_wind_keeps_room_for_a_gust():
+    assert run_with_faults(100364, 60.0).violation == ""
+
+
 def test_undisturbed_runs_raise_no_false_alarm():
     failures = {seed: run_without_faults(seed, 120.0).violation for seed in range(10)}
     assert {seed: why for seed, why in failures.items() if why} == {}

@@ -48,10 +48,15 @@ class FenceGuard:
         self._best_clearance = self._clearance(pose, enough=self._margin)
         self._entering = self._best_clearance < (0.0 if on_path else self._margin)
 
-    def berth(self, pose: Pose) -> Pose:
-        """Where to hold after a halt at `pose`: there, or a little back from the fence."""
-        if self.fence and self._clearance(pose, enough=self._margin) < self._margin:
-            return Pose(*self.fence.retreat(pose.x, pose.y, self._margin), pose.yaw)
+    def berth(self, pose: Pose, able: Capability) -> Pose:
+        """Where to hold after a halt at `pose`: there, or a little back from the fence.
+
+        The more of its sideways thrust the weather takes, the further a gust can push the boat.
+        """
+        strain = min(1.0, math.hypot(*self._stopping.load) / max(able.sideways, 1e-9))
+        room = max(self._margin, self._slack * strain)
+        if self.fence and self._clearance(pose, enough=room) < room:
+            return Pose(*self.fence.retreat(pose.x, pose.y, room), pose.yaw)
         return pose
 
     def is_outside(self, pose: Pose) -> bool:

@@ -196,7 +196,7 @@ class Monitor:
 
     def _order(self, now: float, odometry: Odometry | None) -> Order:
         steering = _STEERED_BY.get(self.machine.mode, "") if odometry else ""
-        return self.pilot.order(steering, self._under_way, odometry, self.helm.failed, now)
+        return self.pilot.order(steering, self._under_way, odometry, self.helm, now)
 
     def _choose(self, now: float, dt: float, odometry: Odometry | None) -> tuple[str, Wrench]:
         """Who steers and what they ask for. Nobody, and so no thrust, is the default."""

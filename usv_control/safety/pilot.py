@@ -111,6 +111,8 @@ class Pilot:
             may_lead_away = self.outside_fence and reference.vetted_against is not guard.fence
             coming = helm.within_reach(coming)
             self.near_fence = may_lead_away or guard.must_stop(odometry, coming, helm.able)
+        if self.near_fence:
+            self._anchor, self._moving = None, True
         if reference.on_path:
             self._speed = guard.safe_speed(odometry, self._wanted_speed(reference), helm.able)
 
@@ -123,16 +125,17 @@ class Pilot:
         steering: str,
         under_way: bool,
         odometry: Odometry | None,
-        failed: tuple[str, ...],
+        helm: Helm,
         now: float,
     ) -> Order:
         reference = self.reference if under_way else None
         if steering != KEEPER or reference:
             self._anchor = None
         elif self._anchor is None and odometry:
-            self._anchor = self._guard.berth(odometry.pose) if self._moving else odometry.pose
+            pose = odometry.pose
+            self._anchor = self._guard.berth(pose, helm.able) if self._moving else pose
         self._moving = reference is not None
-        route = self.route.number if self.route else 0
+        route, failed = self.route.number if self.route else 0, helm.failed
         if steering == FOLLOWER and reference:
             return Order(now, steering, None, route, reference.start_distance, self._speed, failed)
         goal = reference.goal if reference else self._anchor

@@ -31,7 +31,7 @@ class Stopping:
         self._slew = _BRAKING_SHARE * sum(thruster.slew for thruster in thrusters)
         self._pause = max(thruster.reversal_pause for thruster in thrusters)
         self.reaction_time = _DETECTION_TIME + FADE_TIME + self._lag + self._pause
-        self._load = Vector(0.0, 0.0)
+        self.load = Vector(0.0, 0.0)
         self._applied = NO_WRENCH
         self._last: Odometry | None = None
 
@@ -47,8 +47,8 @@ class Stopping:
             inertia.surge * du / dt + water.surge - self._applied.surge,
             (inertia.sway * dv + inertia.sway_yaw * dr) / dt + water.sway - self._applied.sway,
         )
-        share, (x, y) = dt / (dt + _LOAD_TIME), self._load
-        self._load = Vector(x + share * (east - x), y + share * (north - y))
+        share, (x, y) = dt / (dt + _LOAD_TIME), self.load
+        self.load = Vector(x + share * (east - x), y + share * (north - y))
 
     def horizon(self, speed: float, thrust: Wrench, able: Capability) -> float:
         """Seconds within which the boat has stopped, if it can stop at all."""
@@ -65,7 +65,7 @@ class Stopping:
         dt, dead_time = horizon / steps, _DETECTION_TIME + self._lag
         track, paused = [Vector(x, y)], 0.0
         for step in range(steps):
-            load = to_body(yaw, *self._load)
+            load = to_body(yaw, *self.load)
             if step * dt >= dead_time:
                 thrust, paused = self._ease(thrust, self._brake(velocity, load, able), paused, dt)
             water = resistance(self._hull, *velocity)
