@@ -131,3 +131,17 @@ def test_a_refused_path_is_the_end_of_a_run_that_had_no_other():
     watcher = Scorekeeper(trial.bus, trial.setup)
     trial.send(topics.PATH, polyline((0, 0), (9, 9), frame="odom"))
     assert "frame 'odom'" in watcher.failure
+
+
+def test_a_monitor_that_is_restarted_and_armed_unheard_has_not_replaced_the_mission():
+    trial, watcher = under_way_on_the_last_step()
+    trial.silence(topics.STATUS)
+    trial.processes["safety_monitor"].kill()
+    trial.run(1.0)
+    trial.restart("safety_monitor")
+    trial.run(1.0)
+    assert trial.request("arm").success
+    trial.mend(topics.STATUS)
+    trial.run(1.0)
+    assert trial.request("resume").success
+    assert finishes_without_turning_back(trial, watcher)

@@ -80,7 +80,7 @@ class MissionNode:
         last, self._last = self._last, status
         if last is None:
             self._join(status.reference)
-        elif last.armings and (status.armings != last.armings or status.mode in _UNARMED):
+        elif last.armings and (_arming(status) != _arming(last) or status.mode in _UNARMED):
             self._note_disarming()
         if self._step >= len(self._steps) or status.pose is None or status.mode in _UNARMED:
             return
@@ -159,6 +159,11 @@ class MissionNode:
     def _fail(self, phase: Phase, reason: str) -> None:
         self._phase, self._failure = phase, reason
         self._bus.log(f"the mission has ended: {reason}", warning=True)
+
+
+def _arming(status: Status) -> tuple[int, int]:
+    """A restarted monitor may be armed again before we hear anything of it."""
+    return status.life, status.armings
 
 
 def _remarks(mission: Mission, max_speed: float) -> list[str]:

@@ -53,7 +53,7 @@ class Monitor:
         self._intent = Mode.DISARMED
         self.source = ""
         """Whose wrench is being applied; empty at zero thrust."""
-        self._stepped = NEVER
+        self._stepped, self._life = NEVER, round(now * 1000)
 
     def step(self, now: float) -> None:
         """Decide the mode and the thrust."""
@@ -129,6 +129,7 @@ class Monitor:
             faults=checks,
             reference=pilot.reference.status(not self._under_way) if pilot.reference else None,
             refused=pilot.refused,
+            life=self._life,
             halted=machine.halted_by_operator,
             law=report.law if by_controller else self.source,
             on_fallback=self.source == _BACKUP or (by_controller and bool(report.fallback)),

@@ -151,6 +151,8 @@ class Status:
     reference: ReferenceStatus | None
     refused: ReferenceStatus | None
     """The last reference, if it was refused."""
+    life: int = 0
+    """Tells a restarted monitor from the one before it."""
     halted: bool = False
     """The operator has asked for a stop, disarm or hold since the monitor started."""
     law: str = ""
