@@ -25,9 +25,8 @@ class Stopping:
     """Learns the push of wind and current from the boat's motion, so it needs no anemometer."""
 
     def __init__(self, vessel: Vessel) -> None:
-        self._hull, propulsion = vessel.hull, vessel.propulsion
-        thrusters = propulsion.thrusters
-        self._lag = propulsion.delay + max(thruster.lag for thruster in thrusters)
+        self._hull, self._lag = vessel.hull, vessel.drive_lag
+        thrusters = vessel.propulsion.thrusters
         self._slew = _BRAKING_SHARE * sum(thruster.slew for thruster in thrusters)
         self._pause = max(thruster.reversal_pause for thruster in thrusters)
         self.reaction_time = _DETECTION_TIME + FADE_TIME + self._lag + self._pause

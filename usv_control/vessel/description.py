@@ -180,6 +180,11 @@ class Vessel(Section):
     def thruster_names(self) -> tuple[str, ...]:
         return tuple(thruster.name for thruster in self.thrusters)
 
+    @property
+    def drive_lag(self) -> float:
+        """The delay and the slowest thruster's lag together, s."""
+        return self.thrust_delay + max(thruster.lag for thruster in self.thrusters)
+
     @cached_property
     def hull(self) -> Hull:
         added, linear, quadratic = self.added_mass, self.drag.linear, self.drag.quadratic

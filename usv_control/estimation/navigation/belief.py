@@ -14,6 +14,7 @@ import numpy as np
 from usv_control.estimation.navigation.doubt import OUTLIER_SIGMAS, Trust, Verdict
 from usv_control.estimation.navigation.kalman import Gaussian
 from usv_control.estimation.navigation.mounts import Inertial
+from usv_control.estimation.smoothing import smoothing
 from usv_control.signals import NO_WRENCH, Pose, Velocity, Wrench
 from usv_control.vessel.frames import wrap
 from usv_control.vessel.hull import Hull, acceleration, resistance
@@ -102,7 +103,7 @@ def advanced(belief: Belief, hull: Hull, drive_lag: float, stamp: float) -> Beli
     dt = stamp - belief.stamp
     if dt <= 0.0:
         return belief
-    share = 1.0 - math.exp(-dt / drive_lag) if drive_lag else 1.0
+    share = smoothing(dt, drive_lag)
     pairs = zip(belief.applied, belief.commanded, strict=True)
     thrust = Wrench(*(old + share * (new - old) for old, new in pairs))
     (_, _, yaw), (u, v, r) = belief.motion()

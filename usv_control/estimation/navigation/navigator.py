@@ -36,7 +36,7 @@ class Navigator:
 
     def __init__(self, vessel: Vessel) -> None:
         self._hull, self._sensors, self._mounts = vessel.hull, vessel.sensors, Mounts(vessel)
-        self._drive_lag = vessel.thrust_delay + max(t.lag for t in vessel.thrusters)
+        self._drive_lag = vessel.drive_lag
         self._jitter = _Jitter()
         self._readings: list[Reading] = []
         self._beliefs: list[Belief] = []
