@@ -31,10 +31,13 @@ setup(
         ("lib/usv_control", files("resource/nodes/*")),
     ],
     install_requires=[
+        "crc>=7.0",
         "numpy>=1.26",
         "onnxruntime>=1.17",
         "pydantic>=2.7",
         "pymap3d>=3.0",
+        "pynmeagps>=1.0.40",
+        "pyserial>=3.5",
         "PyYAML>=6.0",
         "rich>=13",
         "shapely>=2.0",

@@ -176,3 +176,13 @@ class Battery:
     charge: float
     """From 0 to 1."""
     voltage: float
+
+
+@dataclass(frozen=True, slots=True)
+class Traffic:
+    """What has crossed one port since its last `Traffic`."""
+
+    stamp: float
+    port: str
+    chunks: tuple[tuple[float, bool, str], ...]
+    """For each: seconds before the stamp, whether we sent it, and its bytes as Latin-1 text."""

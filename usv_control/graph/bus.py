@@ -48,6 +48,9 @@ class Bus(Protocol):
     ) -> None:
         """Subscribe to bulky messages: `work` runs beside the callbacks, in order of arrival."""
 
+    def inbox(self, callback: Callable[[Result], None]) -> Callable[[Result], None]:
+        """Returns a function by which another thread hands a value to `callback`."""
+
     def every(self, period: float, callback: Callable[[], None]) -> None: ...
 
     def serve(self, service: str, handler: Callable[[], Reply]) -> None: ...

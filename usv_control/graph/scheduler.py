@@ -103,6 +103,9 @@ class Process:
     ) -> None:
         self.subscribe(topic, lambda signal: callback(work(signal)))
 
+    def inbox(self, callback: Callable[[Result], None]) -> Callable[[Result], None]:
+        return lambda value: self._scheduler.mail.append((self, callback, value))
+
     def every(self, period: float, callback: Callable[[], None]) -> None:
         self._scheduler.add_timer(self, period, callback)
 

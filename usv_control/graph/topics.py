@@ -11,6 +11,7 @@ from usv_control.safety.reports import (
     Status,
     ThrustersReport,
 )
+from usv_control.signals import Traffic
 
 CLOCK = Topic("/clock", standard.CLOCK)
 
@@ -57,4 +58,5 @@ OFFER = Topic("internal/offer", as_json(Offer), Delivery.EVENT)
 FOLLOWER_REPORT = Topic("internal/path_follower", as_json(ControllerReport))
 KEEPER_REPORT = Topic("internal/station_keeper", as_json(ControllerReport))
 THRUSTERS_REPORT = Topic("internal/thrusters", as_json(ThrustersReport))
+TRAFFIC = Topic("internal/serial", as_json(Traffic), Delivery.EVENT)
 MISSION_REPORT = Topic("internal/mission", as_json(MissionReport))

@@ -28,6 +28,12 @@ class Digester:
             self._thread = threading.Thread(target=self._work, daemon=True)
             self._thread.start()
 
+    def hand_over(self, done: Callable[[Any], None], result: Any) -> None:
+        """Call from any thread, to have the loop call `done`."""
+        self._finished.append((done, result))
+        with contextlib.suppress(Exception):  # The node may have been shut down meanwhile.
+            self._wake()
+
     def deliver(self) -> None:
         """Call from the loop. An error in the work is raised here, as if it had happened here."""
         while self._finished:
@@ -41,11 +47,9 @@ class Digester:
                 self._changed.wait_for(lambda: self._waiting)
                 work, done = self._waiting.pop(next(iter(self._waiting)))
             try:
-                self._finished.append((done, work()))
+                self.hand_over(done, work())
             except Exception as error:
-                self._finished.append((_raise, error))
-            with contextlib.suppress(Exception):  # The node may have been shut down meanwhile.
-                self._wake()
+                self.hand_over(_raise, error)
 
 
 def _raise(error: Exception) -> None:

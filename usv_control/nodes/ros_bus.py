@@ -119,6 +119,9 @@ class RosBus:
             topic, lambda data: self._digester.submit(topic, lambda: decode_and_work(data), finish)
         )
 
+    def inbox(self, callback: Callable[[Result], None]) -> Callable[[Result], None]:
+        return partial(self._digester.hand_over, callback)
+
     def every(self, period: float, callback: Callable[[], None]) -> None:
         self._timers.append(_Timer(self.now() + period, period, callback))
 
