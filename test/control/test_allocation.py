@@ -190,3 +190,12 @@ def test_a_lone_azimuth_keeps_the_moment_and_gives_what_force_it_can():
 
 def test_with_every_thruster_failed_nothing_is_achieved():
     assert settled(H, Wrench(300.0, 0.0, 50.0), H.thruster_names)[1] == NO_WRENCH
+
+
+def test_a_wavering_moment_does_not_keep_thrusters_with_a_pause_from_reversing():
+    allocator = Allocator(with_drives(DIFFERENTIAL, ramp=2, reversal_pause=1))
+    for _ in range(50):
+        allocator.allocate(Wrench(200, 0, 0), DT)
+    for tick in range(80):
+        achieved = allocator.allocate(Wrench(-400, 0, 100 * math.sin(tick / 4)), DT)
+    assert achieved.surge == pytest.approx(-400, abs=1)

@@ -75,11 +75,12 @@ def allocate(propulsion: Propulsion, drives: Drives, demand: Wrench, dt: float) 
     """Update `drives` to come nearest to `demand`, and return the wrench that they achieve."""
     thrusters = propulsion.thrusters
     strongest = 1e-9
-    steered = banded = False
+    steered = banded = pausing = False
     for thruster in thrusters:
         strongest = max(strongest, thruster.forward)
         steered = steered or thruster.azimuth_rate > 0.0
         banded = banded or thruster.dead_band > 0.0
+        pausing = pausing or thruster.reversal_pause > 0.0
     demand = _within_reason(demand, len(thrusters) * strongest, propulsion.lever)
     give = Wrench(_FORCE_GIVE, _FORCE_GIVE, _MOMENT_GIVE * propulsion.lever**2)
 
@@ -98,6 +99,8 @@ def allocate(propulsion: Propulsion, drives: Drives, demand: Wrench, dt: float) 
         low, high = thrust_window(thruster, drives, k, dt)
         unit = unit_wrench(thruster, drives.azimuth[k])
         columns.append(Column(unit, thruster.forward / strongest, low, high, planned[k]))
+    if pausing:
+        _let_pauses_run(thrusters, columns, give, demand)
     if banded:
         _avoid_dead_bands(thrusters, columns, give, demand)
     thrusts = solve_bounded(columns, give, demand)
@@ -212,6 +215,30 @@ def _fits(propulsion: Propulsion, start: list[Vector], end: list[Vector], share:
 
 
 @kernel
+def _without_ramps(thrusters: tuple[Thruster, ...], columns: list[Column]) -> list[Column]:
+    return [
+        Column(c.unit, c.weight, -thrusters[k].reverse, thrusters[k].forward, c.preferred)
+        for k, c in enumerate(columns)
+    ]
+
+
+@kernel
+def _let_pauses_run(
+    thrusters: tuple[Thruster, ...], columns: list[Column], give: Wrench, demand: Wrench
+) -> None:
+    """Keep each thruster that has a reversal pause to the side on which it is wanted in the end.
+
+    Used meanwhile to mend the moment, it would owe its pause afresh, and might never reverse.
+    """
+    for k, wish in enumerate(solve_bounded(_without_ramps(thrusters, columns), give, demand)):
+        if thrusters[k].reversal_pause > 0.0:
+            c = columns[k]
+            least = clip(0.0, c.low, c.high)
+            low, high = (c.low, least) if wish < 0.0 else (least, c.high)
+            columns[k] = Column(c.unit, c.weight, low, high, c.preferred)
+
+
+@kernel
 def _avoid_dead_bands(
     thrusters: tuple[Thruster, ...], columns: list[Column], give: Wrench, demand: Wrench
 ) -> None:
@@ -219,10 +246,7 @@ def _avoid_dead_bands(
 
     The choice ignores the ramps, which could otherwise never climb through the band.
     """
-    wishes = [
-        Column(c.unit, c.weight, -thrusters[k].reverse, thrusters[k].forward, c.preferred)
-        for k, c in enumerate(columns)
-    ]
+    wishes = _without_ramps(thrusters, columns)
     for _ in thrusters:
         thrusts, chosen = solve_bounded(wishes, give, demand), -1
         for k, thruster in enumerate(thrusters):
