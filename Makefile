@@ -14,7 +14,7 @@ USV_GAZEBO ?= $(HOME)/.cache/usv_control/gazebo
 CONDA ?= micromamba
 export USV_GAZEBO
 
-.PHONY: demo test gazebo test-gazebo lint docs
+.PHONY: demo test gazebo test-gazebo test-browser stored-replay lint docs
 
 demo: .venv/sailing
 	$(BIN)/usv demo
@@ -26,6 +26,12 @@ gazebo: $(USV_GAZEBO)/bin/gz
 
 test-gazebo: .venv/development gazebo
 	$(BIN)/pytest -m gazebo test/gazebo
+
+test-browser: .venv/development
+	$(BIN)/pytest -m browser test/browser
+
+stored-replay: .venv/sailing
+	$(BIN)/usv replay test/data/logs/format-1.mcap --csv test/data/logs/format-1.replay.csv
 
 lint: .venv/development
 	$(BIN)/ruff check .

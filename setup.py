@@ -17,6 +17,7 @@ setup(
     package_data={
         "usv_control": [
             "py.typed",
+            "analysis/report/page.*",
             "nodes/*.xml",
             "share/models/*.*",
             "share/params/*.yaml",
@@ -28,10 +29,13 @@ setup(
         ("share/ament_index/resource_index/packages", ["resource/usv_control"]),
         ("share/usv_control", ["package.xml"]),
         ("share/usv_control/launch", files("launch/*.launch.py")),
+        ("share/usv_control/rviz", files("rviz/*.rviz")),
         ("lib/usv_control", files("resource/nodes/*")),
     ],
     install_requires=[
         "crc>=7.0",
+        "gpxpy>=1.6",
+        "mcap>=1.6",
         "numpy>=1.26",
         "onnxruntime>=1.17",
         "pydantic>=2.7",
@@ -42,6 +46,7 @@ setup(
         "rich>=13",
         "shapely>=2.0",
         "typer>=0.12",
+        "zstandard>=0.20",
     ],
     extras_require={
         "ros": [
@@ -50,6 +55,7 @@ setup(
             "ros-nav-msgs",
             "ros-sensor-msgs",
             "ros-std-srvs",
+            "ros-visualization-msgs",
         ],
         "plot": ["matplotlib>=3.6"],
         "study": ["cma>=3.3", "joblib>=1.4", "numba>=0.59", "scipy>=1.11"],
@@ -62,7 +68,14 @@ setup(
             "torch>=2.5,<2.14",
         ],
         "cluster": ["distributed"],
-        "test": ["distributed", "hypothesis", "pytest>=7.4", "setuptools>=70.1"],
+        "test": [
+            "distributed",
+            "hypothesis",
+            "pytest>=7.4",
+            "rosbags",
+            "selenium>=4.20",
+            "setuptools>=70.1",
+        ],
         "lint": ["import-linter", "mypy", "ruff", "types-PyYAML"],
     },
     entry_points={

@@ -28,6 +28,7 @@ from usv_control.nodes.session import message_class, session
 USV = (sys.executable, "-m", "usv_control.cli")
 PATIENCE = 30.0
 _LONGEST_STANDSTILL = 120.0
+_ONLOOKERS = ("recorder", "display", "_NODE_NAME_UNKNOWN_")
 _WATCHED = {
     "thrusters/command": "sensor_msgs/JointState",
     "thrusters/state": "sensor_msgs/JointState",
@@ -41,7 +42,8 @@ class LiveGraph:
 
     def __init__(self, node: Node, executor: Any, address: isolation.Address, folder: Path) -> None:
         self.node, self._executor, self.address = node, executor, address
-        self.environment = os.environ | address.environment()
+        self.logs = folder / "logs"
+        self.environment = os.environ | address.environment() | {"USV_LOGS": str(self.logs)}
         self._output, self._errors = folder / "stdout", folder / "stderr"
         self.launcher: subprocess.Popen[bytes] | None = None
         self.heard: dict[str, list[Any]] = defaultdict(list)
@@ -92,13 +94,18 @@ class LiveGraph:
         self.node.create_subscription(message_class(ros_type), topic, self.heard[topic].append, qos)
 
     def publisher(self, topic: str, kind: Any, listeners: int = 1) -> Any:
-        """Returns once that many have subscribed, so that the first message is not lost."""
+        """Returns once that many nodes that act have subscribed, so that no message is lost."""
         if topic not in self._publishers:
             self._publishers[topic] = self.node.create_publisher(kind, topic, 10)
         publisher = self._publishers[topic]
-        self.wait_for(
-            lambda: publisher.get_subscription_count() >= listeners, f"a reader of {topic}"
-        )
+
+        def is_heard() -> bool:
+            matched = publisher.get_subscription_count()
+            readers = self.node.get_subscriptions_info_by_topic(publisher.topic_name)
+            onlookers = sum(reader.node_name.startswith(_ONLOOKERS) for reader in readers)
+            return bool(not listeners or matched - onlookers >= listeners)
+
+        self.wait_for(is_heard, f"a reader of {topic}")
         return publisher
 
     @property

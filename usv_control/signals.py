@@ -178,6 +178,17 @@ class Battery:
     voltage: float
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Table:
+    """Rows of named numbers. The first column is their stamps."""
+
+    columns: tuple[str, ...]
+    rows: NDArray[np.float64]
+
+    def select(self, *columns: str) -> NDArray[np.float64]:
+        return self.rows[:, [self.columns.index(name) for name in columns]]
+
+
 @dataclass(frozen=True, slots=True)
 class Traffic:
     """What has crossed one port since its last `Traffic`."""

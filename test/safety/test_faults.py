@@ -1,6 +1,8 @@
 """Each row of the fault table as a timeline from each mode, with its expectations written out."""
 
 import math
+import resource
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
@@ -170,6 +172,23 @@ def storm(trial):
     return lambda: (setattr(plant, "weather", calm), trial.run(40))
 
 
+def record(trial):
+    trial.setup.record()
+    trial.simulation.start("recorder")
+
+
+def fill_the_disk(trial):
+    """No file may grow, as on a full disk, and the recorder's next commit is due."""
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    time.sleep(0.36)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        trial.run(0.3)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    return lambda: None
+
+
 def odometry(**changes):
     return tamper(topics.ODOM, lambda good: replace(good, **changes))
 
@@ -202,6 +221,7 @@ lost_wind = row_of("anemometer", 3.0, WARN, EVERY_MODE, bars_arming=False)
 flat_battery = row_of("battery_critical", 5.0, LATCH, AUTOMATIC)
 low_battery = row_of("battery_low", 5.0, WARN, EVERY_MODE, bars_arming=False)
 taken_over = row_of("external_control", 0.05, ADRIFT, ARMED)
+lost_log = row_of("recording", 1.0, WARN, EVERY_MODE, bars_arming=False, feed=record)
 GOOD_FIX = feeding(topics.FIX, lambda now: Fix(now, -33.7, 150.7))
 ON_X = {"vessel": "wamv-x"}
 
@@ -282,6 +302,9 @@ ROWS = [
     Row("manual_clock", 0.1, WARN, EVERY_MODE, mistimed(-0.25), bars_arming=False, case="late"),
     Row("manual_clock", 0.1, WARN, EVERY_MODE, mistimed(0.08), bars_arming=False, case="early"),
     Row("timing", 1.0, WARN, EVERY_MODE, stutter, bars_arming=False),
+    lost_log("dead", kill("recorder")),
+    lost_log("frozen", freeze("recorder")),
+    lost_log("full", fill_the_disk, arises_in=(DISARMED, FOLLOW)),
 ]
 TESTED_ON_THEIR_OWN = {"fence": 0.12, "manual": 0.25, "controller": 1.0}
 

@@ -5,10 +5,12 @@ Each command imports what it needs when it runs, so that `usv --help` and `usv s
 
 from usv_control.cli import (
     evaluate,
+    missions,
     operate,
     predict,
     reproduce_dp,
     reproduce_path_following,
+    review,
     sail,
     train,
 )
@@ -21,11 +23,18 @@ app.command()(sail.sim)
 for service in operate.REQUESTS:
     app.command(service)(operate.request_command(service))
 app.command()(operate.status)
+app.command()(review.report)
+app.command()(review.replay)
 app.command()(predict.predict)
 app.command()(evaluate.evaluate)
 app.command()(train.train)
 app.command()(train.tune)
 app.command()(train.export)
+
+mission = application("Look at a mission file, or send it. Example: usv mission show demo")
+mission.command("show")(missions.show_mission)
+mission.command("start")(missions.start_mission)
+app.add_typer(mission, name="mission")
 
 reproduce = application("Reproduce a paper's tables and figures. Example: usv reproduce dp -o out")
 reproduce.command("dp")(reproduce_dp.reproduce_dp)

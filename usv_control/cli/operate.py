@@ -71,7 +71,7 @@ def status(
     network: NetworkOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Show the mode and its cause, every check, and the progress along the path.
+    """Show the mode and its cause, the progress, the errors, the wind, the thrust and every check.
 
     Example: usv status --watch
     """
@@ -87,10 +87,10 @@ def status(
     with closing(client.statuses(client.find_graph(namespace, network))) as statuses:
         first = next(statuses)
         if as_json:
-            show(status_fields(first), as_json)
+            show(status_fields(first[0]), as_json)
         elif not watch:
-            results.print(status_view(first))
+            results.print(status_view(*first))
         else:
-            with Live(status_view(first), console=results) as live, suppress(KeyboardInterrupt):
+            with Live(status_view(*first), console=results) as live, suppress(KeyboardInterrupt):
                 for latest in statuses:
-                    live.update(status_view(latest))
+                    live.update(status_view(*latest))

@@ -74,7 +74,7 @@ def run(
     from usv_control.nodes.launcher import RunPlan
 
     named = {"vessel": vessel, "mission": mission, "follower.law": follower, "keeper.law": keeper}
-    briefing = Briefing(profile, _gathered(settings, named))
+    briefing = Briefing(profile, gathered(settings, named))
     outcome = _launch(RunPlan(briefing, arm, until_done, timeout))
     had_a_job = until_done or outcome.setup.mission is not None
     failed = had_a_job and not outcome.watcher.completed
@@ -118,16 +118,22 @@ def sim(
         "simulator.wind_from_deg": wind_from,
         "simulator.seed": seed,
     }
-    setup = Setup(load_parameters(params, _gathered(settings, named)))
+    setup = Setup(load_parameters(params, gathered(settings, named)))
 
     def log(now: float, node: str, text: str) -> None:
         remarks.print(f"{now:7.1f} s  {node}: {text}", soft_wrap=True)
 
-    watcher, failure = Simulation(setup, log).sail(timeout, keep_track=picture is not None)
+    Simulation(setup)  # A bad file is refused before a log is begun.
+    setup.record()
+    simulation = Simulation(setup, log)
+    try:
+        watcher, failure = simulation.sail(timeout, keep_track=picture is not None)
+    finally:
+        simulation.close_log()
     _finish(setup, watcher, failure, picture, as_json)
 
 
-def _gathered(assignments: list[str] | None, named: dict[str, Any]) -> dict[str, Any]:
+def gathered(assignments: list[str] | None, named: dict[str, Any]) -> dict[str, Any]:
     """Values stay text; each parameter's declaration gives them their type."""
     settings = {}
     for assignment in assignments or ():

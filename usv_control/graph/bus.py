@@ -1,9 +1,9 @@
 """All that a node may ask of the world. ROS provides it on the boat, the scheduler in `usv sim`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from usv_control.graph.parameters import Parameters
 from usv_control.messages.cdr import Codec, Signal
@@ -21,6 +21,8 @@ class Delivery(Enum):
     """The newest counts, also for a subscriber that starts later."""
     CONDITION = auto()
     """A stream or events from others, who may also have latched it before we started."""
+    JOURNAL = auto()
+    """Each counts, and a subscriber that starts late gets the last few."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +30,12 @@ class Topic(Generic[Signal]):
     name: str
     codec: Codec[Signal]
     delivery: Delivery = Delivery.STREAM
+    optional: bool = False
+    """It is left out where its type of message is not installed."""
+
+
+Tapped = tuple[float, Topic[Any], bytes]
+"""When a message was sent, on which topic, and its bytes."""
 
 
 class Bus(Protocol):
@@ -35,6 +43,9 @@ class Bus(Protocol):
 
     def now(self) -> float:
         """Seconds on a clock that never steps."""
+
+    def epoch(self) -> float:
+        """What the clock of the messages' stamps reads when `now` is zero."""
 
     def publisher(self, topic: Topic[Signal]) -> Callable[[Signal], None]: ...
 
@@ -47,6 +58,9 @@ class Bus(Protocol):
         callback: Callable[[Result], None],
     ) -> None:
         """Subscribe to bulky messages: `work` runs beside the callbacks, in order of arrival."""
+
+    def tap(self, topics: Sequence[Topic[Any]]) -> Callable[[], list[Tapped]]:
+        """Returns a function that gives, in order, all that was sent since it was last called."""
 
     def inbox(self, callback: Callable[[Result], None]) -> Callable[[Result], None]:
         """Returns a function by which another thread hands a value to `callback`."""

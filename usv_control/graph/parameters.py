@@ -13,6 +13,7 @@ from usv_control.control.keeping.parameters import KeeperParameters
 from usv_control.documents import Place as KeyPath
 from usv_control.documents import Section, VersionOne, parse_yaml, read_text, validate, yaml_locator
 from usv_control.errors import InputError
+from usv_control.logs.parameters import RecorderParameters
 from usv_control.safety.parameters import ManualParameters, SafetyParameters
 from usv_control.vessel.description import Degrees, Number
 from usv_control.vessel.geodesy import Place
@@ -85,11 +86,13 @@ class Parameters(Section):
     network: bool = Field(False, description="Let other computers reach the graph")
     realtime: bool = Field(True, description="Take real-time priority where that is allowed")
     sim_time: bool = Field(False, description="Follow `/clock`, as `use_sim_time` does")
+    display: bool = Field(True, description="Publish markers and tf, for RViz and Foxglove")
     frames: Frames = Frames()
     follower: FollowerParameters = FollowerParameters()
     keeper: KeeperParameters = KeeperParameters()
     safety: SafetyParameters = SafetyParameters()
     manual: ManualParameters = ManualParameters()
+    recorder: RecorderParameters = RecorderParameters()
     simulator: SimulatorParameters = SimulatorParameters()
     vrx: VrxParameters = VrxParameters()
 
@@ -160,3 +163,6 @@ def _resolve_files(data: dict[str, Any], folder: Path) -> None:
         value = section.get(name) if isinstance(section, dict) else None
         if isinstance(section, dict) and isinstance(value, str) and Path(value).suffix:
             section[name] = str(folder / Path(value).expanduser())
+    recorder = data.get("recorder")
+    if isinstance(recorder, dict) and isinstance(logs := recorder.get("folder"), str) and logs:
+        recorder["folder"] = str(folder / Path(logs).expanduser())

@@ -1,7 +1,6 @@
 """The `safety_monitor` node: the monitor, stepped by each wrench and by a timer."""
 
 import math
-from collections.abc import Callable
 from functools import partial
 
 from usv_control.graph import topics
@@ -21,7 +20,9 @@ from usv_control.safety.pilot import Pilot
 from usv_control.safety.reports import (
     MONITOR,
     ControllerReport,
+    RecorderReport,
     Reply,
+    Request,
     Route,
     ThrustersReport,
 )
@@ -37,9 +38,13 @@ class SafetyMonitorNode:
     def __init__(self, bus: Bus, setup: Setup) -> None:
         parameters, vessel, mission = setup.parameters, setup.vessel, setup.mission
         limits, frames = parameters.safety, parameters.frames
+        if sent := setup.sent.last():
+            mission = sent.mission
         zones = mission.zones if mission else ()
         navigation = Navigation(vessel, limits, frames.map, frames.body)
         evidence = self._evidence = Evidence(limits, navigation, bus.now())
+        if setup.recording:
+            evidence.expect_recorder()
         manual = ManualControl(vessel, parameters.manual)
         vetting = Vetting(zones, frames.map, setup.fence_margin, vessel.length, self._whereabouts)
         pilot = Pilot(vessel, vetting.fence, setup.fence_margin)
@@ -58,6 +63,7 @@ class SafetyMonitorNode:
         self._publish_achieved = bus.publisher(topics.ACHIEVED)
         self._publish_order = bus.publisher(topics.ORDER)
         self._publish_route = bus.publisher(topics.ROUTE)
+        self._publish_request = bus.publisher(topics.REQUEST)
 
         bus.subscribe(topics.ODOM, lambda odometry: navigation.receive(odometry, bus.now()))
         bus.subscribe(topics.ANEMOMETER, self._on_air)
@@ -84,12 +90,13 @@ class SafetyMonitorNode:
         bus.subscribe(topics.KEEPER_REPORT, partial(self._on_report, evidence.keeper))
         bus.subscribe(topics.THRUSTERS_REPORT, self._on_thrusters)
         bus.subscribe(topics.MISSION_REPORT, lambda report: evidence.mission_alive(report.stamp))
+        bus.subscribe(topics.RECORDER_REPORT, self._on_recorder)
 
         for service in SERVICES:
-            bus.serve(service, partial(self._on_request, getattr(self.monitor, service)))
+            bus.serve(service, partial(self._on_request, service))
         bus.every(_PERIOD, self._tick)
         bus.every(_STATUS_PERIOD, self._announce)
-        bus.on_exit(partial(self._on_request, self.monitor.shut_down))
+        bus.on_exit(partial(self._on_request, "shut_down"))
 
     def _whereabouts(self) -> Pose | None:
         odometry = self._evidence.navigation.odometry
@@ -147,8 +154,13 @@ class SafetyMonitorNode:
         if was_obeying and not report.obeying:
             self._step()
 
-    def _on_request(self, request: Callable[[float], Reply]) -> Reply:
-        reply = request(self._bus.now())
+    def _on_recorder(self, report: RecorderReport) -> None:
+        self._evidence.recorder = report
+
+    def _on_request(self, service: str) -> Reply:
+        now = self._bus.now()
+        reply: Reply = getattr(self.monitor, service)(now)
+        self._publish_request(Request(now, service, reply))
         self._step()
         machine = self.monitor.machine
         return Reply(True, f"{machine.mode.value}: {machine.cause}") if reply.success else reply

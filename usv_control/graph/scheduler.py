@@ -2,11 +2,11 @@
 
 import heapq
 from collections import defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Any
 
-from usv_control.graph.bus import Delivery, Result, Topic
+from usv_control.graph.bus import Delivery, Result, Tapped, Topic
 from usv_control.graph.parameters import Parameters
 from usv_control.messages.cdr import Signal
 from usv_control.safety.reports import Reply
@@ -19,10 +19,11 @@ Log = Callable[[float, str, str], None]
 class Scheduler:
     """Messages take no time, and arrive in the order in which they were sent."""
 
-    def __init__(self, log: Log) -> None:
+    def __init__(self, log: Log, body_frame: str = "base_link") -> None:
         self.now = 0.0
-        self.log = log
+        self.log, self.body_frame = log, body_frame
         self.subscribers: dict[str, list[tuple[Process, Callback]]] = defaultdict(list)
+        self.taps: dict[str, list[tuple[Process, Callback]]] = defaultdict(list)
         self.latched: dict[Topic[Any], Any] = {}
         self.filters: dict[Topic[Any], Callable[[Any], Any]] = {}
         """To inject faults: each changes a topic's messages, or drops them by returning None."""
@@ -74,10 +75,14 @@ class Process:
     def now(self) -> float:
         return self._scheduler.now
 
+    def epoch(self) -> float:
+        return 0.0
+
     def publisher(self, topic: Topic[Signal]) -> Callable[[Signal], None]:
         scheduler = self._scheduler
         subscribers, post = scheduler.subscribers[topic.name], scheduler.mail.append
         filters, latches = scheduler.filters, topic.delivery is Delivery.LATCHED
+        taps = scheduler.taps[topic.name]
         self._published.append(topic)
 
         def publish(signal: Signal) -> None:
@@ -87,6 +92,8 @@ class Process:
                 scheduler.latched[topic] = signal
             for process, callback in subscribers:
                 post((process, callback, signal))
+            for _, keep in taps:
+                keep((scheduler.now, topic, signal))
 
         return publish
 
@@ -102,6 +109,19 @@ class Process:
         callback: Callable[[Result], None],
     ) -> None:
         self.subscribe(topic, lambda signal: callback(work(signal)))
+
+    def tap(self, topics: Sequence[Topic[Any]]) -> Callable[[], list[Tapped]]:
+        scheduler, frame = self._scheduler, self._scheduler.body_frame
+        sent = [(scheduler.now, t, scheduler.latched[t]) for t in topics if t in scheduler.latched]
+        for topic in topics:
+            scheduler.taps[topic.name].append((self, sent.append))
+
+        def collect() -> list[Tapped]:
+            tapped = [(at, t, t.codec.encode(signal, 0.0, frame)) for at, t, signal in sent]
+            sent.clear()
+            return tapped
+
+        return collect
 
     def inbox(self, callback: Callable[[Result], None]) -> Callable[[Result], None]:
         return lambda value: self._scheduler.mail.append((self, callback, value))
@@ -144,7 +164,7 @@ class Process:
         self.alive = self.running = False
         for topic in self._published:
             self._scheduler.latched.pop(topic, None)
-        for subscribers in self._scheduler.subscribers.values():
+        for subscribers in (*self._scheduler.subscribers.values(), *self._scheduler.taps.values()):
             subscribers[:] = [entry for entry in subscribers if entry[0] is not self]
 
     def freeze(self) -> None:

@@ -1,5 +1,8 @@
 """Watches a run from outside: its scores, its track, and whether it is over."""
 
+import os
+from dataclasses import replace
+
 from usv_control.graph import topics
 from usv_control.graph.bus import Bus
 from usv_control.graph.setup import Setup
@@ -21,7 +24,7 @@ class Scorekeeper:
 
     def __init__(self, bus: Bus, setup: Setup, keep_track: bool = False) -> None:
         self._bus, self._expects_mission = bus, setup.mission is not None
-        self._tally = Tally()
+        self._tally, self._recording = Tally(), setup.recording
         self.status: Status | None = None
         self.mission = MissionReport(0.0)
         self.track: list[tuple[Pose, Mode]] | None = [] if keep_track else None
@@ -56,7 +59,9 @@ class Scorekeeper:
         return self.mission.failure
 
     def scores(self) -> Scores:
-        return self._tally.scores(self.completed)
+        recorded = self._recording and os.path.isfile(self._recording.path)  # noqa: PTH113
+        log = str(self._recording.path) if self._recording and recorded else None
+        return replace(self._tally.scores(self.completed), log=log)
 
     @property
     def _has_mission(self) -> bool:

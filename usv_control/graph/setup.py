@@ -1,11 +1,13 @@
 """What every node is built from: the parameters, and the files that they name."""
 
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from usv_control.errors import InputError, naming
 from usv_control.graph.parameters import Parameters
+from usv_control.graph.recording import Recording, plan_recording
+from usv_control.graph.sent_missions import SentMissions
 from usv_control.guidance.missions.mission import Mission
 from usv_control.vessel.description import Vessel, load_vessel
 from usv_control.vessel.geodesy import Place
@@ -20,6 +22,13 @@ class Setup:
     parameters: Parameters
     restarted: bool = False
     """This node has run before in the same graph."""
+    recording: Recording | None = None
+    """None in a graph that keeps no log: a test's, a campaign's or a dry run's."""
+    sent: SentMissions = field(default_factory=SentMissions)
+
+    def record(self) -> None:
+        """Have the nodes that are built from now on keep a log."""
+        self.recording = plan_recording(self.parameters, self.vessel, self.mission)
 
     def again(self) -> "Setup":
         """For a node that is restarted. No file is read anew."""
@@ -68,13 +77,7 @@ class Setup:
         if (mission := self._mission_as_written) is None:
             return None
         with naming(self.parameters.mission):
-            if self.datum:
-                mission = mission.about(self.datum)
-            elif mission.origin:
-                raise InputError(
-                    "it is in latitude and longitude, so the origin of your `map` frame is needed;"
-                    " set datum.latitude and datum.longitude"
-                )
+            mission = in_map_frame(mission, self.datum)
             check_mission(mission, self.fence_margin)
         return mission
 
@@ -83,3 +86,12 @@ class Setup:
         from usv_control.guidance.missions.files import load_mission
 
         return load_mission(self.parameters.mission) if self.parameters.mission else None
+
+
+def in_map_frame(mission: Mission, datum: Place | None) -> Mission:
+    if mission.origin and not datum:
+        raise InputError(
+            "it is in latitude and longitude, so the origin of your `map` frame is needed;"
+            " set datum.latitude and datum.longitude"
+        )
+    return mission.about(datum) if datum else mission

@@ -8,7 +8,7 @@ from usv_control.graph.scorekeeper import Scorekeeper
 from usv_control.graph.setup import Setup
 from usv_control.graph.table import NODES, nodes_of
 from usv_control.guidance.missions.mission import Hold
-from usv_control.safety.reports import Mode
+from usv_control.safety.reports import FOLLOWER, KEEPER, Mode
 
 _LOOK_PERIOD = 0.1
 _LONGEST_WAIT = 30.0
@@ -19,17 +19,24 @@ class Simulation:
     def __init__(self, setup: Setup, log: Log = lambda *_: None) -> None:
         """Building it reads and checks every file, as the real nodes would."""
         self.setup = setup
-        self.scheduler = Scheduler(log)
+        self.scheduler = Scheduler(log, setup.parameters.frames.body)
         self.processes: dict[str, Process] = {}
         self.nodes: dict[str, Any] = {}
         # Timers that fall together run in this order: from the sensors toward the thrusters.
         for name in reversed(nodes_of(setup.parameters)):
-            self.start(name)
+            if name != "display" and (name != "recorder" or setup.recording):
+                self.start(name)
 
     def start(self, name: str) -> None:
         setup = self.setup.again() if name in self.nodes else self.setup
         self.processes[name] = Process(self.scheduler, name)
         self.nodes[name] = NODES[name].load()(self.processes[name], setup)
+
+    def close_log(self) -> None:
+        """The controllers hand in their last ticks first."""
+        for name in FOLLOWER, KEEPER, "recorder":
+            if name in self.processes:
+                self.processes[name].terminate()
 
     def sail(self, timeout: float | None, keep_track: bool = False) -> tuple[Scorekeeper, str]:
         """Arm, and run to the mission's end. Returns the scores, and why it failed if it did."""

@@ -36,6 +36,8 @@ NODES = {
         NodeEntry("estimator", "EstimatorNode", priority=44),
         NodeEntry("sensors", "SensorsNode", priority=45),
         NodeEntry("simulator", "SimulatorNode", priority=45),
+        NodeEntry("recorder", "RecorderNode"),
+        NodeEntry("display", "DisplayNode"),
         NodeEntry("auto_arm", "AutoArmNode"),
     )
 }
@@ -48,6 +50,7 @@ def nodes_of(parameters: "Parameters") -> list[str]:
         "estimator": parameters.estimator,
         "sensors": parameters.profile == "vrx",
         "simulator": parameters.profile == "sim",
+        "display": parameters.display,
         "auto_arm": False,
     }
     return [name for name in NODES if wanted.get(name, True)]

@@ -1,13 +1,18 @@
 """Every topic, by its name in the namespace."""
 
 from usv_control.graph.bus import Delivery, Topic
-from usv_control.messages import internal, sensors, standard
+from usv_control.messages import internal, missions, pictures, sensors, standard
 from usv_control.messages.internal import as_json
 from usv_control.safety.reports import (
+    FOLLOWER,
+    KEEPER,
     ControllerReport,
     MissionReport,
     Offer,
     Order,
+    RecorderReport,
+    Request,
+    Retuning,
     Status,
     ThrustersReport,
 )
@@ -51,7 +56,12 @@ MODE = Topic("mode", standard.TEXT, Delivery.LATCHED)
 STATUS = Topic("status", as_json(Status))
 DIAGNOSTICS = Topic("/diagnostics", internal.DIAGNOSTICS, Delivery.EVENT)
 
-# Between our own nodes; these may change from release to release
+# For RViz and Foxglove
+MARKERS = Topic("markers", pictures.PICTURE, optional=True)
+CHART = Topic("chart", pictures.PICTURE, Delivery.LATCHED, optional=True)
+TF = Topic("/tf", pictures.TRANSFORM, optional=True)
+
+# Between our own nodes. These may change from release to release, but old logs must still read.
 ORDER = Topic("internal/order", as_json(Order))
 ROUTE = Topic("internal/route", internal.ROUTE, Delivery.LATCHED)
 OFFER = Topic("internal/offer", as_json(Offer), Delivery.EVENT)
@@ -60,3 +70,18 @@ KEEPER_REPORT = Topic("internal/station_keeper", as_json(ControllerReport))
 THRUSTERS_REPORT = Topic("internal/thrusters", as_json(ThrustersReport))
 TRAFFIC = Topic("internal/serial", as_json(Traffic), Delivery.EVENT)
 MISSION_REPORT = Topic("internal/mission", as_json(MissionReport))
+SEND_MISSION = Topic("internal/mission/send", missions.MISSION, Delivery.EVENT)
+SAILED_MISSION = Topic("internal/mission/sailed", missions.MISSION, Delivery.LATCHED)
+RECORDER_REPORT = Topic("internal/recorder", as_json(RecorderReport))
+
+# For the log alone
+REQUEST = Topic("internal/request", as_json(Request), Delivery.JOURNAL)
+RETUNING = Topic("internal/retuning", as_json(Retuning), Delivery.JOURNAL)
+TICKS = {
+    node: Topic(f"internal/{node}/ticks", internal.TABLE, Delivery.JOURNAL)
+    for node in (FOLLOWER, KEEPER)
+}
+INSIGHTS = {
+    FOLLOWER: Topic(f"internal/{FOLLOWER}/observations", internal.TABLE, Delivery.JOURNAL),
+    KEEPER: Topic(f"internal/{KEEPER}/weights", internal.TABLE, Delivery.JOURNAL),
+}

@@ -8,13 +8,21 @@ from its first few bytes.
 import struct
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from functools import lru_cache
+from typing import Any, Generic, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 Signal = TypeVar("Signal")
 
 _LITTLE_ENDIAN_HEADER = b"\x00\x01\x00\x00"
 _HEADER_SIZE = 4
 _SIZE = {"?": 1, "b": 1, "B": 1, "H": 2, "i": 4, "I": 4, "f": 4, "d": 8}
+_STAMP_AND_LENGTH = struct.Struct("<iiI")
+
+UNREADABLE = (ValueError, IndexError, struct.error)
+"""What decoding raises when the bytes are not such a message."""
 
 
 class Reader:
@@ -34,6 +42,11 @@ class Reader:
         self._at = start + size * count
         return struct.unpack_from(f"{self._order}{count}{code}", self._data, start)
 
+    def array(self, count: int) -> NDArray[np.float64]:
+        start = self._at + (_HEADER_SIZE - self._at) % 8 if count else self._at
+        self._at = start + 8 * count
+        return np.frombuffer(self._data, f"{self._order}f8", count, start).astype(float)
+
     def length(self) -> int:
         return int(self.values("I")[0])
 
@@ -48,8 +61,9 @@ class Reader:
     def header(self) -> tuple[float, str]:
         """The stamp and frame. A message that was never stamped counts as made on arrival."""
         seconds, nanoseconds = self.values("i", 2)
-        stamp = seconds - self.epoch + nanoseconds * 1e-9 if seconds or nanoseconds else self.now
-        return stamp, self.string()
+        whole, fraction = divmod(self.epoch, 1.0)
+        stamp = ((seconds - whole) * 1e9 + nanoseconds) / 1e9 - fraction
+        return stamp if seconds or nanoseconds else self.now, self.string()
 
 
 class Writer:
@@ -61,8 +75,11 @@ class Writer:
 
     def values(self, code: str, *values: float) -> None:
         if values:
-            self.data += bytes((_HEADER_SIZE - len(self.data)) % _SIZE[code])
-            self.data += struct.pack(f"<{len(values)}{code}", *values)
+            self.data += _packer(code, len(values), len(self.data) & 7)(*values)
+
+    def array(self, values: NDArray[np.float64]) -> None:
+        if values.size:
+            self.data += bytes((_HEADER_SIZE - len(self.data)) % 8) + values.astype("<f8").tobytes()
 
     def sequence(self, code: str, values: Sequence[float]) -> None:
         self.values("I", len(values))
@@ -70,13 +87,20 @@ class Writer:
 
     def string(self, text: str | bytes) -> None:
         encoded = text.encode() if isinstance(text, str) else text
-        self.values("I", len(encoded) + 1)
-        self.data += encoded + b"\0"
+        self.data += _packer("I", 1, len(self.data) & 7)(len(encoded) + 1) + encoded + b"\0"
 
     def header(self, stamp: float, frame: str) -> None:
+        encoded, padding = frame.encode(), bytes(-len(self.data) % 4)
         seconds, fraction = divmod(stamp + self.epoch, 1.0)
-        self.values("i", int(seconds), int(fraction * 1e9))
-        self.string(frame)
+        nanoseconds = min(round(fraction * 1e9), 999_999_999)
+        head = _STAMP_AND_LENGTH.pack(int(seconds), nanoseconds, len(encoded) + 1)
+        self.data += padding + head + encoded + b"\0"
+
+
+@lru_cache(maxsize=1024)
+def _packer(code: str, count: int, offset: int) -> Callable[..., bytes]:
+    """For values at `offset`, with the padding that aligns them."""
+    return struct.Struct(f"<{(_HEADER_SIZE - offset) % _SIZE[code]}x{count}{code}").pack
 
 
 @dataclass(frozen=True)
@@ -96,3 +120,13 @@ class Codec(Generic[Signal]):
         writer = Writer(epoch, body_frame)
         self.write(writer, signal)
         return bytes(writer.data)
+
+
+class Carried(Protocol[Signal]):
+    """A topic, as far as a log needs to know it."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def codec(self) -> Codec[Signal]: ...

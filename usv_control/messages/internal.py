@@ -4,12 +4,12 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-import numpy as np
 from pydantic import TypeAdapter
 
 from usv_control.messages.cdr import Codec, Reader, Signal, Writer
 from usv_control.safety.faults import FAULTS
 from usv_control.safety.reports import MONITOR, Mode, Response, Route, Status
+from usv_control.signals import Table
 
 _OK, _WARN, _ERROR = range(3)
 
@@ -19,7 +19,8 @@ def as_json(kind: type[Signal]) -> Codec[Signal]:
     adapter = cache(lambda: TypeAdapter(kind))
 
     def shifted(signal: Any, seconds: float) -> Any:
-        return replace(signal, stamp=signal.stamp + seconds) if hasattr(signal, "stamp") else signal
+        moves = seconds and hasattr(signal, "stamp")
+        return replace(signal, stamp=signal.stamp + seconds) if moves else signal
 
     def read(reader: Reader) -> Any:
         return shifted(adapter().validate_json(reader.string()), -reader.epoch)
@@ -32,14 +33,37 @@ def as_json(kind: type[Signal]) -> Codec[Signal]:
 
 def _read_route(reader: Reader) -> Route:
     reader.values("I", 2)
-    number, *coordinates = reader.sequence("d")
-    return Route(int(number), np.array(coordinates).reshape(-1, 2))
+    values = reader.array(reader.length())
+    return Route(int(values[0]), values[1:].reshape(-1, 2))
 
 
 def _write_route(writer: Writer, route: Route) -> None:
     writer.values("I", 0, 0, 1 + route.points.size)  # No dimensions, no offset; then the length.
     writer.values("d", route.number)
-    writer.data += route.points.astype("<f8").tobytes()
+    writer.array(route.points)
+
+
+def _read_table(reader: Reader) -> Table:
+    reader.length()
+    reader.string()
+    reader.values("I", 2)
+    columns = tuple(reader.string().split(","))
+    reader.values("I", 3)
+    rows = reader.array(reader.length()).reshape(-1, len(columns))
+    rows[:, 0] -= reader.epoch
+    return Table(columns, rows)
+
+
+def _write_table(writer: Writer, table: Table) -> None:
+    """Two dimensions; the label of the second lists the columns."""
+    rows, width = table.rows.copy(), len(table.columns)
+    rows[:, 0] += writer.epoch
+    writer.values("I", 2)
+    writer.string("rows")
+    writer.values("I", len(rows), rows.size)
+    writer.string(",".join(table.columns))
+    writer.values("I", width, width, 0, rows.size)
+    writer.array(rows)
 
 
 def _write_diagnostics(writer: Writer, status: Status) -> None:
@@ -58,4 +82,5 @@ def _write_diagnostics(writer: Writer, status: Status) -> None:
 
 
 ROUTE = Codec("std_msgs/Float64MultiArray", _read_route, _write_route)
+TABLE = Codec("std_msgs/Float64MultiArray", _read_table, _write_table)
 DIAGNOSTICS: Codec[Status] = Codec("diagnostic_msgs/DiagnosticArray", write=_write_diagnostics)

@@ -171,6 +171,39 @@ def _write_goal(writer: Writer, goal: Goal) -> None:
     _write_pose(writer, goal.pose)
 
 
+def _write_path(writer: Writer, path: Polyline) -> None:
+    writer.header(0.0, path.frame)
+    writer.values("I", len(path.points))
+    for x, y in path.points.tolist():
+        _write_goal(writer, Goal(Pose(x, y, 0.0), path.frame))
+
+
+def _write_polygon(writer: Writer, polygon: Polyline) -> None:
+    writer.header(0.0, polygon.frame)
+    writer.values("I", len(polygon.points))
+    for x, y in polygon.points.tolist():
+        writer.values("f", x, y, 0.0)
+
+
+def _write_joystick(writer: Writer, joystick: Joystick) -> None:
+    writer.header(joystick.stamp, "")
+    writer.sequence("f", joystick.axes)
+    writer.sequence("i", joystick.buttons)
+
+
+def _write_velocity(writer: Writer, stamped: StampedVelocity) -> None:
+    _write_wrench(writer, StampedWrench(stamped.stamp, Wrench(*stamped.velocity)))
+
+
+def _write_battery(writer: Writer, battery: Battery) -> None:
+    writer.header(0.0, "")
+    writer.values("f", battery.voltage, *(math.nan,) * 5, battery.charge)
+    writer.values("B", 0, 0, 0, True)  # Of unknown status, health and chemistry; present.
+    writer.values("I", 0, 0)
+    writer.string("")
+    writer.string("")
+
+
 def _scalar(ros_type: str, code: str) -> Codec[Any]:
     return Codec(
         ros_type, lambda reader: reader.values(code)[0], lambda writer, x: writer.values(code, x)
@@ -184,11 +217,11 @@ WRENCH = Codec("geometry_msgs/WrenchStamped", _read_wrench, _write_wrench)
 THRUSTS = Codec("sensor_msgs/JointState", _read_thrusts, _write_thrusts)
 GOAL = Codec("geometry_msgs/PoseStamped", _read_goal, _write_goal)
 POSES = Codec("geometry_msgs/PoseArray", _read_poses, _write_poses)
-PATH = Codec("nav_msgs/Path", _read_path)
-POLYGON = Codec("geometry_msgs/PolygonStamped", _read_polygon)
-JOYSTICK = Codec("sensor_msgs/Joy", _read_joystick)
-VELOCITY = Codec("geometry_msgs/TwistStamped", _read_velocity)
-BATTERY = Codec("sensor_msgs/BatteryState", _read_battery)
+PATH = Codec("nav_msgs/Path", _read_path, _write_path)
+POLYGON = Codec("geometry_msgs/PolygonStamped", _read_polygon, _write_polygon)
+JOYSTICK = Codec("sensor_msgs/Joy", _read_joystick, _write_joystick)
+VELOCITY = Codec("geometry_msgs/TwistStamped", _read_velocity, _write_velocity)
+BATTERY = Codec("sensor_msgs/BatteryState", _read_battery, _write_battery)
 TEXT: Codec[str] = Codec("std_msgs/String", Reader.string, Writer.string)
 FLAG: Codec[bool] = _scalar("std_msgs/Bool", "?")
 NUMBER: Codec[float] = _scalar("std_msgs/Float64", "d")

@@ -1,9 +1,11 @@
 """Operating a running graph from another process."""
 
 import os
+import secrets
 import time
+from collections import deque
 from collections.abc import Callable, Generator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from std_srvs.srv import Trigger
 
@@ -16,7 +18,14 @@ from usv_control.nodes.isolation import (
 )
 from usv_control.nodes.session import message_class, session
 
+if TYPE_CHECKING:  # `usv stop` has no time to load them.
+    from usv_control.graph.bus import Topic
+    from usv_control.guidance.missions.mission import Mission
+    from usv_control.messages.cdr import Signal
+    from usv_control.safety.reports import MissionReport, Reply, Status
+
 _PATIENCE = 10.0
+_RESEND_PERIOD = 2.0
 _PATIENCE_FOR_A_GRAPH = 2.0
 _POLL = 0.005
 
@@ -63,22 +72,62 @@ def request(address: Address, service: str) -> tuple[bool, str]:
         return reply.result().success, reply.result().message
 
 
-def statuses(address: Address) -> Generator[Any, None, None]:
-    """Each `Status` that the monitor publishes."""
-    from usv_control.graph.topics import STATUS
+def statuses(address: Address) -> Generator[tuple["Status", "MissionReport | None"], None, None]:
+    """Each status that the monitor publishes, with the last word of the `mission` node."""
+    from usv_control.graph import topics
 
     with session(f"usv_{os.getpid()}", address) as (node, executor):
-        heard: list[bytes] = []
-        kind = message_class(STATUS.codec.ros_type)
-        node.create_subscription(kind, STATUS.name, heard.append, 1, raw=True)
+        heard, missions = _listen(node, topics.STATUS), _listen(node, topics.MISSION_REPORT)
         while True:
             _spin_until(executor, lambda: bool(heard), address)
-            yield STATUS.codec.decode(heard.pop(), 0.0, 0.0)
+            yield heard.pop(), missions[0] if missions else None
 
 
-def _spin_until(executor: Any, done: Callable[[], bool], address: Address) -> None:
+def send_mission(address: Address, name: str, mission: "Mission") -> "Reply":
+    """It is stamped by the boat's clock, and repeated until the `mission` node answers."""
+    from usv_control.graph import topics
+    from usv_control.messages.missions import SentMission
+
+    topic, ticket = topics.SEND_MISSION, 1 + secrets.randbits(48)
+    with session(f"usv_{os.getpid()}", address) as (node, executor):
+        reports = _listen(node, topics.MISSION_REPORT)
+        publisher = node.create_publisher(message_class(topic.codec.ros_type), topic.name, 1)
+
+        def is_connected() -> bool:
+            return bool(reports and publisher.get_subscription_count())
+
+        _spin_until(executor, is_connected, address, "the `mission` node")
+        data = topic.codec.encode(SentMission(reports[0].stamp, ticket, name, mission), 0.0, "")
+        due = 0.0
+
+        def is_answered() -> bool:
+            nonlocal due
+            if time.monotonic() >= due:
+                due = time.monotonic() + _RESEND_PERIOD
+                publisher.publish(data)
+            return reports[0].answered == ticket
+
+        _spin_until(executor, is_answered, address, "the `mission` node")
+        assert reports[0].answer
+        return reports[0].answer
+
+
+def _listen(node: Any, topic: "Topic[Signal]") -> "deque[Signal]":
+    """Holds the newest message, with its stamp as it was sent."""
+    newest: deque[Signal] = deque(maxlen=1)
+
+    def receive(data: bytes) -> None:
+        newest.append(topic.codec.decode(data, 0.0, 0.0))
+
+    node.create_subscription(message_class(topic.codec.ros_type), topic.name, receive, 1, raw=True)
+    return newest
+
+
+def _spin_until(
+    executor: Any, done: Callable[[], bool], address: Address, who: str = "the safety monitor"
+) -> None:
     deadline = time.monotonic() + _PATIENCE
     while not done():
         if time.monotonic() > deadline:
-            raise JobError(f"the safety monitor in {address} does not answer")
+            raise JobError(f"{who} in {address} does not answer")
         executor.spin_once(timeout_sec=_POLL)

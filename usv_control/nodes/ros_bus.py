@@ -2,26 +2,27 @@
 
 import math
 import signal
-import struct
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from importlib.util import find_spec
 from typing import Any
 
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from std_srvs.srv import Trigger
 
-from usv_control.graph.bus import Delivery, Result, Topic
+from usv_control.graph.bus import Delivery, Result, Tapped, Topic
 from usv_control.graph.parameters import Parameters
 from usv_control.graph.topics import CLOCK
-from usv_control.messages.cdr import Signal
+from usv_control.messages.cdr import UNREADABLE, Signal
 from usv_control.messages.standard import PULSE
 from usv_control.nodes.clocks import Clock, SimulatedClock, SteadyClock
 from usv_control.nodes.digester import Digester
 from usv_control.nodes.session import message_class
+from usv_control.nodes.tap import Tap
 from usv_control.safety.reports import Reply
 
 try:
@@ -32,12 +33,17 @@ except ImportError:  # Humble
 _ANY_PUBLISHER = QoSProfile(depth=5, reliability=ReliabilityPolicy.BEST_EFFORT)
 _RELIABLE = QoSProfile(depth=5)
 _LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+_JOURNAL = QoSProfile(depth=20, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+_PUBLISH_WITH = {Delivery.LATCHED: _LATCHED, Delivery.JOURNAL: _JOURNAL}
 _LISTEN_WITH = {
     Delivery.STREAM: (_ANY_PUBLISHER,),
     Delivery.EVENT: (_RELIABLE,),
     Delivery.LATCHED: (_LATCHED,),
     Delivery.CONDITION: (_ANY_PUBLISHER, _LATCHED),
+    Delivery.JOURNAL: (_JOURNAL,),
 }
+_TAP_DEPTH = 400
+"""Eight seconds of the fastest topics, and the most that Fast DDS keeps by default."""
 
 _LONGEST_WAIT = 0.05
 _WATCHDOG_PERIOD = 0.06
@@ -62,6 +68,7 @@ class RosBus:
     ) -> None:
         self._node, self._executor, self._write_log = node, executor, log
         self._clock, self.now, self._body_frame = clock, clock.now, body_frame
+        self.epoch = clock.epoch
         self._timers: list[_Timer] = []
         self._exits: list[Callable[[], object]] = []
         self._handled = self._turns = 0
@@ -86,7 +93,9 @@ class RosBus:
         return cls(node, executor, clock, parameters.frames.body, log)
 
     def publisher(self, topic: Topic[Signal]) -> Callable[[Signal], None]:
-        qos = _LATCHED if topic.delivery is Delivery.LATCHED else _RELIABLE
+        if not _is_installed(topic):
+            return lambda _: None
+        qos = _PUBLISH_WITH.get(topic.delivery, _RELIABLE)
         publisher = self._node.create_publisher(
             message_class(topic.codec.ros_type), topic.name, qos
         )
@@ -118,6 +127,26 @@ class RosBus:
         self._listen(
             topic, lambda data: self._digester.submit(topic, lambda: decode_and_work(data), finish)
         )
+
+    def tap(self, topics: Sequence[Topic[Any]]) -> Callable[[], list[Tapped]]:
+        # On a node that no executor spins, so that messages wait to be collected.
+        idle = Node(
+            f"{self._node.get_name()}_tap",
+            namespace=self._node.get_namespace(),
+            context=self._node.context,
+            enable_rosout=False,
+            start_parameter_services=False,
+            use_global_arguments=False,
+        )
+        subscriptions = [
+            (
+                topic,
+                _subscription(idle, topic, self._node.resolve_topic_name(topic.name), _deep(qos)),
+            )
+            for topic in filter(_is_installed, topics)
+            for qos in _LISTEN_WITH[topic.delivery]
+        ]
+        return Tap(subscriptions, self.now).collect
 
     def inbox(self, callback: Callable[[Result], None]) -> Callable[[Result], None]:
         return partial(self._digester.hand_over, callback)
@@ -212,20 +241,38 @@ class RosBus:
 
     def _listen(self, topic: Topic[Any], receive: Callable[[bytes], None]) -> None:
         for qos in _LISTEN_WITH[topic.delivery]:
-            # A publisher that does not latch is expected to miss the second way of listening.
-            warn = topic.delivery is not Delivery.CONDITION
-            self._node.create_subscription(
-                message_class(topic.codec.ros_type),
-                topic.name,
-                receive,
-                qos,
-                event_callbacks=SubscriptionEventCallbacks(use_default_callbacks=warn),
-                raw=True,
-            )
+            _subscription(self._node, topic, topic.name, qos, receive)
 
     def _decode(self, topic: Topic[Any], data: bytes) -> Any:
         try:
             return topic.codec.decode(data, self.now(), self._clock.epoch())
-        except (ValueError, IndexError, struct.error):
+        except UNREADABLE:
             self.log(f"dropped a message on `{topic.name}` that could not be read", warning=True)
             return _UNREADABLE
+
+
+def _is_installed(topic: Topic[Any]) -> bool:
+    return not topic.optional or find_spec(topic.codec.ros_type.partition("/")[0]) is not None
+
+
+def _deep(qos: QoSProfile) -> QoSProfile:
+    return QoSProfile(depth=_TAP_DEPTH, reliability=qos.reliability, durability=qos.durability)
+
+
+def _subscription(
+    node: Node,
+    topic: Topic[Any],
+    name: str,
+    qos: QoSProfile,
+    receive: Callable[[bytes], None] = lambda _: None,
+) -> Any:
+    # A publisher that does not latch is expected to miss the second way of listening.
+    warn = topic.delivery is not Delivery.CONDITION
+    return node.create_subscription(
+        message_class(topic.codec.ros_type),
+        name,
+        receive,
+        qos,
+        event_callbacks=SubscriptionEventCallbacks(use_default_callbacks=warn),
+        raw=True,
+    )

@@ -9,6 +9,7 @@ import shutil
 from pathlib import Path
 
 from usv_control.graph.parameters import load_parameters, with_settings
+from usv_control.graph.sent_missions import SentMissions
 from usv_control.graph.setup import Setup
 from usv_control.nodes.briefing import Briefing
 
@@ -24,6 +25,8 @@ def take_snapshot(briefing: Briefing) -> Setup:
         Setup(load_parameters(briefing.profile, briefing.settings)),
     )
     Simulation(setup)
+    setup.record()
+    setup.sent = SentMissions(folder)
     follower = setup.parameters.follower
     files = {"follower.law": follower.law, "follower.gains": follower.gains}
     copies = {
@@ -38,7 +41,9 @@ def take_snapshot(briefing: Briefing) -> Setup:
 
 def setup_for(node: str, briefing: Briefing) -> Setup:
     if not briefing.folder:  # Started by hand.
-        return Setup(load_parameters(briefing.profile, briefing.settings))
+        by_hand = Setup(load_parameters(briefing.profile, briefing.settings))
+        by_hand.record()
+        return by_hand
     folder = Path(briefing.folder)
     setup: Setup = pickle.loads((folder / _SETUP).read_bytes())
     if (mark := folder / f"{node}.started").exists():

@@ -10,12 +10,13 @@ from usv_control.safety import freshness
 from usv_control.safety.freshness import NEVER, is_fresh
 from usv_control.safety.navigation import Navigation, SensorPulse
 from usv_control.safety.parameters import SafetyParameters
-from usv_control.safety.reports import ControllerReport, ThrustersReport
+from usv_control.safety.reports import ControllerReport, RecorderReport, ThrustersReport
 from usv_control.signals import NO_WRENCH, Air, Battery, Fix, StampedWrench, Vector
 
 BATTERY_SAG_TIME = 4.5
 _BATTERY_TIMEOUT = 5.0
 _KILL_SWITCH_MEMORY = 1.5
+_RECORDER_START_TIME = 5.0
 
 
 @dataclass
@@ -80,6 +81,7 @@ class Evidence:
         self.follower = ControllerWatch(freshness.FOLLOWER_TIMEOUT)
         self.keeper = ControllerWatch(freshness.KEEPER_TIMEOUT)
         self.thrusters = ThrustersReport(NEVER)
+        self.recorder = RecorderReport(math.inf)
         self._mission_heard = self.heartbeat_heard = NEVER
         self._battery_is_low = False
         self._battery_heard = NEVER
@@ -113,6 +115,9 @@ class Evidence:
 
     def mission_alive(self, stamp: float) -> None:
         self._mission_heard = stamp
+
+    def expect_recorder(self) -> None:
+        self.recorder = RecorderReport(self._started + _RECORDER_START_TIME)
 
     def air_if_fresh(self) -> Vector | None:
         fresh = is_fresh(self.air.stamp, self.now, freshness.ANEMOMETER_TIMEOUT)
@@ -247,6 +252,12 @@ class Evidence:
     def ticks_late(self) -> str:
         late = self.follower.report.late or self.keeper.report.late
         return "control ticks come late; check the computer's load" if late else ""
+
+    def not_recording(self) -> str:
+        if self.now - self.recorder.stamp > freshness.RECORDER_TIMEOUT:
+            return "`recorder` is silent, so this is not being recorded; check the disk"
+        problem = self.recorder.problem
+        return f"this is not being recorded: {problem}; check the disk" if problem else ""
 
     def controller_note(self) -> str:
         return "; ".join(filter(None, (self.follower.report.note, self.keeper.report.note)))

@@ -292,6 +292,16 @@ FAULTS = (
         bars_arming=False,
     ),
     Fault(
+        "recording",
+        Evidence.not_recording,
+        Response.WARN,
+        ALWAYS,
+        within=1.0,
+        when="`recorder` is dead or frozen, or its disk is full or cannot be written",
+        cleared_by="its return, or room on the disk",
+        bars_arming=False,
+    ),
+    Fault(
         "controller",
         Evidence.controller_note,
         Response.WARN,

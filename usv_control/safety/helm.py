@@ -3,6 +3,7 @@
 from usv_control.control.allocation import Allocator
 from usv_control.control.capability import capability
 from usv_control.control.handover import Handover
+from usv_control.safety.reports import DriveStatus
 from usv_control.signals import NO_WRENCH, Wrench
 from usv_control.vessel.description import Vessel
 from usv_control.vessel.frames import clip
@@ -14,7 +15,7 @@ class Helm:
     def __init__(self, vessel: Vessel, now: float) -> None:
         self._allocator = Allocator(vessel)
         self._handover = Handover()
-        self._moved = now
+        self._thrusters, self._moved = vessel.thrusters, now
         self._most_force = sum(thruster.forward for thruster in vessel.thrusters)
         self._most_moment = self._most_force * vessel.length
         self.drives = self._allocator.drives
@@ -27,6 +28,13 @@ class Helm:
             self.failed = failed
             self._allocator.do_without(failed)
             self.able = capability(self._allocator.propulsion)
+
+    def status(self) -> tuple[DriveStatus, ...]:
+        drives = zip(self._thrusters, self.drives.thrust, self.drives.azimuth, strict=True)
+        return tuple(
+            DriveStatus(t.name, thrust, azimuth, thrust / (-t.reverse if thrust < 0 else t.forward))
+            for t, thrust, azimuth in drives
+        )
 
     def within_reach(self, wrench: Wrench) -> Wrench:
         """An absurd demand would take as long to fade out of a hand-over as it is large."""

@@ -71,6 +71,8 @@ class Monitor:
 
     def refer(self, verdict: Verdict, now: float) -> None:
         """Take a vetted reference, if the boat is armed."""
+        if isinstance(verdict, Reference) and verdict.offer and verdict.offer.zones:
+            self.pilot.keep_within(verdict.vetted_against)
         if isinstance(verdict, Reference) and not self.machine.armed:
             verdict = refusal(verdict.source, "the boat is not armed", verdict.offer)
         taken = self.pilot.take(verdict, now)
@@ -139,6 +141,8 @@ class Monitor:
             velocity=odometry.velocity if odometry else None,
             air=evidence.air_if_fresh(),
             achieved=self.helm.achieved,
+            goal=self.order.goal if self.order.steering == KEEPER else None,
+            thrusters=self.helm.status(),
         )
 
     @property

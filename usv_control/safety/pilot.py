@@ -56,6 +56,12 @@ class Pilot:
             self._guard.watch(fence)
         self.look_again()
 
+    def keep_within(self, fence: Fence | None) -> None:
+        """The fence of a mission that was sent while running."""
+        if fence is not self._guard.fence:
+            self._guard.watch(fence)
+            self.look_again()
+
     def set_speed(self, speed: float) -> None:
         if speed >= 0.0:
             self._asked_speed = speed

@@ -2,8 +2,13 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
+from typing import Any
 
+import numpy as np
+
+from usv_control.guidance.fence import Zone
 from usv_control.signals import NO_WRENCH, Points, Pose, Vector, Velocity, Wrench
+from usv_control.vessel.frames import to_earth
 
 FOLLOWER = "path_follower"
 KEEPER = "station_keeper"
@@ -53,6 +58,24 @@ class Reply:
 
 
 @dataclass(frozen=True, slots=True)
+class Request:
+    """What an operator asked of the monitor, for the log."""
+
+    stamp: float
+    service: str
+    reply: Reply
+
+
+@dataclass(frozen=True, slots=True)
+class Retuning:
+    """A controller's parameters after a change while running, for the log."""
+
+    stamp: float
+    group: str
+    values: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
 class Order:
     """From the monitor: which controller steers, and where to."""
 
@@ -96,6 +119,24 @@ class ThrustersReport:
 
 
 @dataclass(frozen=True, slots=True)
+class RecorderReport:
+    stamp: float
+    problem: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """A `Zone` as it travels."""
+
+    points: tuple[tuple[float, float], ...]
+    radius: float = 0.0
+    keep_out: bool = False
+
+    def zone(self) -> Zone:
+        return Zone(np.array(self.points).reshape(-1, 2), self.radius, self.keep_out)
+
+
+@dataclass(frozen=True, slots=True)
 class Offer:
     """One step of a mission, as a reference. A single point is a goal."""
 
@@ -107,6 +148,8 @@ class Offer:
     start_distance: float | None = None
     wait: bool = False
     """Start only when the operator resumes."""
+    zones: tuple[Outline, ...] = ()
+    """If there are any, they replace the last mission's fence when this step is accepted."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +159,9 @@ class MissionReport:
     steps: int = 0
     completed: bool = False
     failure: str = ""
+    answered: int = 0
+    """The ticket of the last mission that was sent to the running boat."""
+    answer: Reply | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,6 +182,15 @@ class Check:
     name: str
     response: Response
     reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class DriveStatus:
+    name: str
+    thrust: float
+    azimuth: float
+    share: float
+    """Of the most that it can give in that direction."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,3 +218,14 @@ class Status:
     velocity: Velocity | None = None
     air: Vector | None = None
     achieved: Wrench = NO_WRENCH
+    goal: Pose | None = None
+    """Where the boat is holding."""
+    thrusters: tuple[DriveStatus, ...] = ()
+
+    @property
+    def wind(self) -> Vector | None:
+        """Over the ground, in earth axes."""
+        if not (self.air and self.pose and self.velocity):
+            return None
+        surge, sway, _ = self.velocity
+        return to_earth(self.pose.yaw, self.air.x + surge, self.air.y + sway)

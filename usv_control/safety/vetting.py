@@ -14,7 +14,7 @@ from usv_control.guidance.fence import Fence, Zone
 from usv_control.guidance.limits import MAX_PATH_LENGTH, MAX_PATH_POINTS, MAX_RANGE
 from usv_control.guidance.path import Path
 from usv_control.safety.reference import Reference
-from usv_control.safety.reports import MISSION, Offer, ReferenceStatus, Standing
+from usv_control.safety.reports import MISSION, Offer, Outline, ReferenceStatus, Standing
 from usv_control.signals import Goal, Points, Polyline, Pose
 
 Verdict = Reference | ReferenceStatus
@@ -33,6 +33,7 @@ class Vetting:
         self._zones, self._frame, self._margin, self._slack = zones, frame, margin, slack
         self._whereabouts = whereabouts
         self._outline: Points = np.zeros((0, 2))
+        self._offered_zones: tuple[Outline, ...] = ()
         self.fence = Fence(zones) if zones else None
 
     def path(self, path: Polyline) -> Verdict:
@@ -42,16 +43,27 @@ class Vetting:
         return self._verdict("goal_pose", goal.frame, np.array([goal.pose[:2]]), goal.pose.yaw)
 
     def offer(self, offer: Offer) -> Verdict:
+        """A fence that comes with it stays only if the step is accepted."""
         yaw = math.nan if offer.yaw is None else offer.yaw
-        return self._verdict(MISSION, "", np.array(offer.points), yaw, offer)
+        before = self._offered_zones, self._zones, self.fence
+        if offer.zones and offer.zones != self._offered_zones:
+            zones = [outline.zone() for outline in offer.zones]
+            try:
+                self.fence = _fence_of(zones, self._outline)
+            except InputError as error:
+                return refusal(MISSION, f"its fence: {error}", offer)
+            self._offered_zones, self._zones = offer.zones, zones
+        verdict = self._verdict(MISSION, "", np.array(offer.points), yaw, offer)
+        if not isinstance(verdict, Reference):
+            self._offered_zones, self._zones, self.fence = before
+        return verdict
 
     def outline(self, outline: Polyline) -> Fence | str | None:
         """The fence with `outline` as one more keep-in zone, or why that was refused."""
-        zones = [*self._zones, Zone(outline.points)] if len(outline.points) else self._zones
         try:
             self._check_frame(outline.frame)
             if not np.array_equal(outline.points, self._outline):
-                self.fence, self._outline = Fence(zones) if zones else None, outline.points
+                self.fence, self._outline = _fence_of(self._zones, outline.points), outline.points
         except InputError as error:
             return str(error)
         return self.fence
@@ -93,6 +105,11 @@ class Vetting:
 def refusal(source: str, reason: str, offer: Offer | None) -> ReferenceStatus:
     ticket, step = (offer.ticket, offer.step) if offer else (0, 0)
     return ReferenceStatus(source, Standing.REFUSED, reason, ticket=ticket, step=step)
+
+
+def _fence_of(zones: Sequence[Zone], outline: Points) -> Fence | None:
+    zones = [*zones, Zone(outline)] if len(outline) else zones
+    return Fence(zones) if zones else None
 
 
 def _goal(x: float, y: float, yaw: float, boat: Pose) -> Pose:

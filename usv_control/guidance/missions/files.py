@@ -37,13 +37,18 @@ def _read_other(path: Path) -> Mission:
     return _OTHER_READERS[suffix](path)
 
 
-def check_mission(mission: Mission, fence_margin: float) -> None:
-    """Refuse now what the monitor would refuse half way through."""
+def check_size(mission: Mission) -> None:
     route = mission.route
     if len(mission.steps) > MAX_MISSION_STEPS:
         raise InputError(f"it has {len(mission.steps)} steps; the limit is {MAX_MISSION_STEPS}")
     if len(route) > MAX_PATH_POINTS:
         raise InputError(f"it has {len(route)} points; the limit is {MAX_PATH_POINTS}")
+
+
+def check_mission(mission: Mission, fence_margin: float) -> None:
+    """Refuse now what the monitor would refuse half way through."""
+    check_size(mission)
+    route = mission.route
     if (reach := np.abs(route).max()) > MAX_RANGE:
         raise InputError(
             f"a point lies {reach / 1000:.0f} km from the map's origin, and the limit is"

@@ -45,6 +45,8 @@ class Mission:
     zones: tuple[Zone, ...] = ()
     ignored: tuple[str, ...] = ()
     """What the file holds that the boat will not do."""
+    returns: bool = False
+    """Its last point is only the way home."""
 
     @property
     def route(self) -> Points:

@@ -1,0 +1,1 @@
+"""Writing and reading the MCAP log of a run."""
