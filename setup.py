@@ -23,7 +23,7 @@ setup(
             "share/params/*.yaml",
             "share/params/*/*.yaml",
         ],
-        "hil": ["*.yaml"],
+        "hil": ["*.yaml", "bench/*/*.yaml", "bench/stand_in/*.py"],
     },
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/usv_control"]),
@@ -40,7 +40,6 @@ setup(
         "onnxruntime>=1.17",
         "pydantic>=2.7",
         "pymap3d>=3.0",
-        "pynmeagps>=1.0.40",
         "pyserial>=3.5",
         "PyYAML>=6.0",
         "rich>=13",
@@ -58,7 +57,7 @@ setup(
             "ros-visualization-msgs",
         ],
         "plot": ["matplotlib>=3.6"],
-        "study": ["cma>=3.3", "joblib>=1.4", "numba>=0.59", "scipy>=1.11"],
+        "study": ["cma>=3.3", "joblib>=1.4", "numba>=0.59", "ruamel.yaml>=0.18", "scipy>=1.11"],
         "train": [
             "usv_control[study]",
             "gymnasium>=1.0",
@@ -71,6 +70,7 @@ setup(
         "test": [
             "distributed",
             "hypothesis",
+            "pynmeagps>=1.2",
             "pytest>=7.4",
             "rosbags",
             "selenium>=4.20",

@@ -126,6 +126,20 @@ class Heading:
 
 
 @dataclass(frozen=True, slots=True)
+class Course:
+    """The GNSS antenna's velocity over the ground, in earth axes."""
+
+    stamp: float
+    velocity: Vector
+
+
+@dataclass(frozen=True, slots=True)
+class TurnRate:
+    stamp: float
+    yaw_rate: float
+
+
+@dataclass(frozen=True, slots=True)
 class StampedWrench:
     stamp: float
     wrench: Wrench

@@ -33,7 +33,9 @@ def test_the_demo_s_mission_is_sailed_closely_and_the_same_each_time(usv, tmp_pa
     assert scores["hold_position_rms_m"] <= 0.1
     assert scores["fallback_share"] < 0.05
     assert (tmp_path / "track.png").read_bytes().startswith(b"\x89PNG")
-    assert scores_of(usv(*arguments)) == scores != scores_of(usv(*arguments, "--seed", 6))
+    again, other = (scores_of(usv(*arguments, *seed)) for seed in ((), ("--seed", 6)))
+    assert len({run.pop("log") for run in (scores, again, other)}) == 3
+    assert again == scores != other
 
 
 @pytest.mark.parametrize(
@@ -97,7 +99,7 @@ def test_files_named_in_a_parameter_file_are_found_beside_it(usv, tmp_path):
         (("run", "sim", "--follower", "bad.onnx"), "bad.onnx"),
         (("run", "topics", "--mission", "flight.plan"), "set datum.latitude"),
         (("sim", "flight.plan", "--set", "datum.latitude=9", "--set", "datum.longitude=9"), "km"),
-        (("sim", "route.txt"), "ends in one of"),
+        (("sim", "route.doc"), "ends in one of"),
         (("sim", "demo", "--wind", "-3"), "simulator.wind"),
     ],
 )

@@ -12,7 +12,7 @@ _EXTRA_OF = {
     "std_srvs": "ros",
     "matplotlib": "plot",
     "distributed": "cluster",
-    **dict.fromkeys(("cma", "joblib", "numba", "scipy"), "study"),
+    **dict.fromkeys(("cma", "joblib", "numba", "ruamel", "scipy"), "study"),
     **dict.fromkeys(("gymnasium", "onnx", "stable_baselines3", "torch"), "train"),
 }
 

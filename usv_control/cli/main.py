@@ -5,7 +5,10 @@ Each command imports what it needs when it runs, so that `usv --help` and `usv s
 
 from usv_control.cli import (
     evaluate,
+    identify,
+    init,
     missions,
+    nmea,
     operate,
     predict,
     reproduce_dp,
@@ -25,6 +28,9 @@ for service in operate.REQUESTS:
 app.command()(operate.status)
 app.command()(review.report)
 app.command()(review.replay)
+app.command()(nmea.nmea)
+app.command()(init.init)
+app.command()(identify.identify)
 app.command()(predict.predict)
 app.command()(evaluate.evaluate)
 app.command()(train.train)

@@ -1,14 +1,18 @@
 """The loop that both controllers run: listen, and at each tick either steer or show life."""
 
+import time
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 
 from usv_control.graph import topics
 from usv_control.graph.bus import Bus, Topic
+from usv_control.graph.journal import Journal
+from usv_control.graph.parameters import Parameters
 from usv_control.graph.senses import air_in_body_axes
 from usv_control.graph.setup import Setup
 from usv_control.safety.freshness import ANEMOMETER_TIMEOUT, NEVER, ORDER_TIMEOUT, is_fresh
 from usv_control.safety.navigation import Navigation
-from usv_control.safety.reports import ControllerReport, Order
+from usv_control.safety.reports import ControllerReport, Order, Retuning
 from usv_control.signals import (
     NO_WRENCH,
     Air,
@@ -29,6 +33,12 @@ _LONGEST_GAP = 0.3
 
 
 class ControllerNode(ABC):
+    group: str
+    """Of its parameters."""
+    insight_period = 0.0
+    followed = 0
+    """The number of the route that it steers by."""
+
     def __init__(
         self,
         bus: Bus,
@@ -52,6 +62,12 @@ class ControllerNode(ABC):
 
         self._publish_wrench = bus.publisher(wrench)
         self._publish_report = bus.publisher(report)
+        self._publish_retuning = bus.publisher(topics.RETUNING)
+        self._journal: Journal | None = None
+        if setup.recording:
+            names = setup.vessel.thruster_names
+            self._journal = Journal(bus, name, names, self.insight, self.insight_period)
+        bus.on_retune(self.group, self._on_retune)
         bus.subscribe(topics.ORDER, self._on_order)
         bus.subscribe(topics.ODOM, self._on_odometry)
         bus.subscribe(topics.ANEMOMETER, self._on_air)
@@ -63,12 +79,26 @@ class ControllerNode(ABC):
     def steer(self, dt: float, order: Order, seen: Situation, engaging: bool) -> Demand | None:
         """None if the order cannot be carried out yet."""
 
+    @abstractmethod
+    def retune(self, parameters: Parameters) -> None: ...
+
+    @abstractmethod
+    def insight(self) -> Mapping[str, float]:
+        """What the law has inside it, for the log."""
+
     def has_heard_enough(self, order: Order) -> bool:
         return order.stamp > NEVER and self._navigation.odometry is not None
+
+    def _on_retune(self, parameters: Parameters) -> None:
+        self.retune(parameters)
+        values = getattr(parameters, self.group).model_dump()
+        self._publish_retuning(Retuning(self._bus.now(), self.group, values))
 
     def _on_order(self, order: Order) -> None:
         if order.steering != self._name:
             self._demand = None
+            if self._journal:
+                self._journal.flush()
         self._order = order
 
     def _on_odometry(self, odometry: Odometry) -> None:
@@ -98,11 +128,16 @@ class ControllerNode(ABC):
         )
         last = self._demand
         engaging = last is None or dt > _LONGEST_GAP
-        demand = self._demand = self.steer(self._period if engaging else dt, order, seen, engaging)
+        dt, began = self._period if engaging else dt, time.perf_counter()
+        demand = self._demand = self.steer(dt, order, seen, engaging)
+        busy = time.perf_counter() - began
         if demand:
             self._publish_wrench(StampedWrench(now, demand.wrench))
             if last is None or demand.law != last.law:
                 self._report()
+            if self._journal:
+                route = self.followed
+                self._journal.note(now, busy, dt, engaging, order, route, seen, demand.wrench)
 
     def _report(self) -> None:
         now, demand = self._bus.now(), self._demand

@@ -11,6 +11,10 @@ def thrust_topic(prefix: str, name: str) -> Topic[float]:
     return Topic(f"{prefix}/{name}/thrust", NUMBER)
 
 
+def throttle_topic(prefix: str, name: str) -> Topic[float]:
+    return Topic(f"{prefix}/{name}/throttle", NUMBER)
+
+
 def azimuth_topic(prefix: str, name: str) -> Topic[float]:
     return Topic(f"{prefix}/{name}/pos", NUMBER)
 
@@ -21,7 +25,10 @@ class DriveTopics:
     def __init__(self, bus: Bus, setup: Setup) -> None:
         prefix = setup.parameters.thruster_topics
         names = setup.vessel.thruster_names if prefix else ()
-        self._thrust = [bus.publisher(thrust_topic(prefix, name)) for name in names]
+        as_throttle = setup.parameters.throttle_topics
+        topic = throttle_topic if as_throttle else thrust_topic
+        self._thrust = [bus.publisher(topic(prefix, name)) for name in names]
+        self._maps = [t.throttle_map for t in setup.vessel.thrusters] if as_throttle else None
         self._azimuth = {
             k: bus.publisher(azimuth_topic(prefix, name))
             for k, name in enumerate(names)
@@ -30,7 +37,7 @@ class DriveTopics:
 
     def send(self, thrust: Sequence[float], azimuth: Sequence[float]) -> None:
         for k, publish in enumerate(self._thrust):
-            publish(thrust[k])
+            publish(self._maps[k].throttle(thrust[k]) if self._maps else thrust[k])
         for k, publish in self._azimuth.items():
             publish(azimuth[k])
 

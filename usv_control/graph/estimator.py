@@ -13,10 +13,10 @@ from usv_control.graph.bus import Bus
 from usv_control.graph.setup import Setup
 from usv_control.safety.freshness import is_fresh
 from usv_control.safety.reports import Status
-from usv_control.signals import Fix, Heading, Imu, StampedWrench, Vector
+from usv_control.signals import Course, Fix, Heading, Imu, StampedWrench, TurnRate, Vector
 from usv_control.vessel.geodesy import Place, to_map
 
-Reading = TypeVar("Reading", Fix, Heading, Imu, StampedWrench)
+Reading = TypeVar("Reading", Fix, Course, Heading, TurnRate, Imu, StampedWrench)
 
 
 class EstimatorNode:
@@ -35,6 +35,8 @@ class EstimatorNode:
         self._publish_datum = bus.publisher(topics.DATUM)
         bus.subscribe(topics.FIX, self._if_timely(self._on_fix))
         bus.subscribe(topics.HEADING, self._if_timely(navigator.heading))
+        bus.subscribe(topics.COURSE, self._if_timely(navigator.course))
+        bus.subscribe(topics.RATE_OF_TURN, self._if_timely(navigator.rate_of_turn))
         bus.subscribe(topics.IMU, self._if_timely(navigator.imu))
         bus.subscribe(topics.ACHIEVED, self._if_timely(navigator.thrust))
         bus.every(1.0 / setup.parameters.keeper.rate, self._tick)

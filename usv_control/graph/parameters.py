@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args, get_origin
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 from pydantic.fields import FieldInfo
 
 from usv_control import shipped
 from usv_control.control.following.parameters import FollowerParameters
 from usv_control.control.keeping.parameters import KeeperParameters
+from usv_control.devices.parameters import LinkSection, Name, NmeaParameters
 from usv_control.documents import Place as KeyPath
 from usv_control.documents import Section, VersionOne, parse_yaml, read_text, validate, yaml_locator
 from usv_control.errors import InputError
@@ -63,7 +64,7 @@ class VrxParameters(Section):
 
 class Parameters(Section):
     version: VersionOne = Field(description="Of the file format")
-    profile: Literal["sim", "topics", "vrx"] = Field(description="Which nodes run")
+    profile: Literal["boat", "sim", "topics", "vrx"] = Field(description="Which nodes run")
     vessel: str = Field("wamv-h", description="A vessel file, or a shipped name")
     mission: str = Field("", description="A mission file; it starts when the boat is first armed")
     max_transit: Annotated[Number, Field(ge=1, le=1e6)] = Field(
@@ -80,6 +81,9 @@ class Parameters(Section):
         pattern=f"^({_NAME})?$",
         description="Drive the thrusters by Float64 topics: THIS/NAME/thrust and THIS/NAME/pos",
     )
+    throttle_topics: bool = Field(
+        False, description="Publish THIS/NAME/throttle, from -1 to 1, in place of the thrust"
+    )
     own_follower: bool = Field(False, description="Your node publishes `path_follower/wrench`")
     own_keeper: bool = Field(False, description="Your node publishes `station_keeper/wrench`")
     namespace: str = Field("usv", pattern=f"^{_NAME}$", max_length=60, description="Of the graph")
@@ -87,6 +91,10 @@ class Parameters(Section):
     realtime: bool = Field(True, description="Take real-time priority where that is allowed")
     sim_time: bool = Field(False, description="Follow `/clock`, as `use_sim_time` does")
     display: bool = Field(True, description="Publish markers and tf, for RViz and Foxglove")
+    links: dict[Name, LinkSection] = Field(
+        {}, max_length=16, description="Serial links to thrusters, by names of your choice"
+    )
+    nmea: NmeaParameters = NmeaParameters()
     frames: Frames = Frames()
     follower: FollowerParameters = FollowerParameters()
     keeper: KeeperParameters = KeeperParameters()
@@ -95,6 +103,34 @@ class Parameters(Section):
     recorder: RecorderParameters = RecorderParameters()
     simulator: SimulatorParameters = SimulatorParameters()
     vrx: VrxParameters = VrxParameters()
+
+    @property
+    def reads_nmea(self) -> bool:
+        return self.profile == "boat" and bool(self.nmea.ports)
+
+    @model_validator(mode="after")
+    def _has_usable_devices(self) -> "Parameters":
+        """A simulation takes a boat's file as it is, and touches none of its devices."""
+        ports = [device.port for device in (*self.links.values(), *self.nmea.ports.values())]
+        if ports and self.profile not in ("boat", "sim"):
+            raise ValueError(f"`links` and `nmea` need the profile boat, not {self.profile}")
+        if self.profile != "boat":
+            return self
+        if not (ports or self.thruster_topics):
+            raise ValueError(
+                "no device is named: give `links`, `nmea` or `thruster_topics` in a parameter"
+                " file, which `usv init` writes"
+            )
+        if twice := {port for port in ports if ports.count(port) > 1}:
+            raise ValueError(f"the port {min(twice)} is given to two devices")
+        if ports and self.sim_time:
+            raise ValueError(
+                "sim_time: serial devices run on real time, and no clock may pause them"
+            )
+        for name, port in self.nmea.ports.items():
+            if port.is_log and (self.links or self.thruster_topics):
+                raise ValueError(f"nmea.ports.{name}: a log must not steer real thrusters")
+        return self
 
 
 def load_parameters(profile: str, settings: Mapping[str, Any]) -> Parameters:
@@ -108,7 +144,7 @@ def load_parameters(profile: str, settings: Mapping[str, Any]) -> Parameters:
     in_file = yaml_locator(path, text)
     if isinstance(data, dict):
         _resolve_files(data, path.parent)
-        _overlay(data, settings)
+        overlay(data, settings)
 
     def locate(place: KeyPath) -> str:
         dotted = ".".join(map(str, place))
@@ -120,7 +156,7 @@ def load_parameters(profile: str, settings: Mapping[str, Any]) -> Parameters:
 
 def with_settings(parameters: Parameters, settings: Mapping[str, Any]) -> Parameters:
     data = parameters.model_dump()
-    _overlay(data, settings)
+    overlay(data, settings)
     return validate(Parameters, data, lambda _: "ROS parameter")
 
 
@@ -130,6 +166,9 @@ def declarations(section: BaseModel, prefix: str = "") -> Iterator[tuple[str, An
         value = getattr(section, name)
         if isinstance(value, BaseModel):
             yield from declarations(value, f"{prefix}{name}.")
+        elif isinstance(value, dict):
+            for key, entry in value.items():
+                yield from declarations(entry, f"{prefix}{name}.{key}.")
         else:
             yield prefix + name, value, field
 
@@ -145,7 +184,7 @@ def bounds(field: FieldInfo) -> str:
     return "" if low is None or high is None else f"{low:g} to {high:g}"
 
 
-def _overlay(data: dict[str, Any], settings: Mapping[str, Any]) -> None:
+def overlay(data: dict[str, Any], settings: Mapping[str, Any]) -> None:
     for dotted, value in settings.items():
         *groups, name = dotted.split(".")
         section = data
@@ -163,6 +202,11 @@ def _resolve_files(data: dict[str, Any], folder: Path) -> None:
         value = section.get(name) if isinstance(section, dict) else None
         if isinstance(section, dict) and isinstance(value, str) and Path(value).suffix:
             section[name] = str(folder / Path(value).expanduser())
+    nmea = data.get("nmea")
+    ports = nmea.get("ports") if isinstance(nmea, dict) else None
+    for port in ports.values() if isinstance(ports, dict) else ():
+        if isinstance(port, dict) and isinstance(name := port.get("port"), str) and ":" not in name:
+            port["port"] = str(folder / Path(name).expanduser()) if name else name
     recorder = data.get("recorder")
     if isinstance(recorder, dict) and isinstance(logs := recorder.get("folder"), str) and logs:
         recorder["folder"] = str(folder / Path(logs).expanduser())

@@ -1,9 +1,14 @@
 """The `path_follower` node: the policy, or a classical law, at a fixed rate."""
 
+from collections.abc import Mapping
+
+from usv_control.control import excitation
 from usv_control.control.following.follower import PathFollower
+from usv_control.errors import InputError
 from usv_control.graph import topics
 from usv_control.graph.bus import Bus
 from usv_control.graph.controller import ControllerNode
+from usv_control.graph.parameters import Parameters
 from usv_control.graph.setup import Setup
 from usv_control.guidance.path import Path
 from usv_control.safety.reports import FOLLOWER, Order, Route
@@ -11,15 +16,21 @@ from usv_control.signals import Demand, Situation
 
 
 class PathFollowerNode(ControllerNode):
+    group = "follower"
+
     def __init__(self, bus: Bus, setup: Setup) -> None:
-        self.follower = PathFollower(setup.vessel, setup.parameters.follower)
+        self.follower = _follower(setup)
         self._newest: tuple[int, Path] | None = None
-        self._followed = 0
         wrench, report = topics.FOLLOWER_WRENCH, topics.FOLLOWER_REPORT
         super().__init__(bus, setup, FOLLOWER, self.follower.period, wrench, report)
         self.notice = self.follower.notice
         bus.digest(topics.ROUTE, _numbered_path, self._on_route)
-        bus.on_retune("follower", lambda changed: self.follower.retune(changed.follower))
+
+    def retune(self, parameters: Parameters) -> None:
+        self.follower.retune(parameters.follower)
+
+    def insight(self) -> Mapping[str, float]:
+        return self.follower.last_inference()
 
     def _on_route(self, route: tuple[int, Path]) -> None:
         self._newest = route
@@ -32,12 +43,23 @@ class PathFollowerNode(ControllerNode):
         if self._newest and self._newest[0] == order.route:
             if engaging:
                 self.follower.engage(seen)
-            if engaging or self._followed != order.route:
+            if engaging or self.followed != order.route:
                 self.follower.set_path(self._newest[1], order.start_distance)
-                self._followed = order.route
+                self.followed = order.route
         elif engaging:
             return None
         return self.follower.step(dt, order.speed, seen)
+
+
+def _follower(setup: Setup) -> PathFollower | excitation.Exciter:
+    if setup.parameters.follower.law != excitation.LAW:
+        return PathFollower(setup.vessel, setup.parameters.follower)
+    if not (setup.mission and any(not zone.keep_out for zone in setup.mission.zones)):
+        raise InputError(
+            f"the follower {excitation.LAW} strays from its path, so it needs a mission with a"
+            " fence; `usv init` writes one"
+        )
+    return excitation.Exciter(setup.vessel)
 
 
 def _numbered_path(route: Route) -> tuple[int, Path]:

@@ -11,6 +11,7 @@ from usv_control.graph.senses import air_in_body_axes
 from usv_control.graph.setup import Setup
 from usv_control.graph.table import SERVICES
 from usv_control.guidance.fence import Fence
+from usv_control.safety.datum import DatumCheck
 from usv_control.safety.evidence import ControllerWatch, Evidence, Switch
 from usv_control.safety.freshness import NEVER
 from usv_control.safety.manual import ManualControl
@@ -20,6 +21,7 @@ from usv_control.safety.pilot import Pilot
 from usv_control.safety.reports import (
     MONITOR,
     ControllerReport,
+    DriveReadings,
     RecorderReport,
     Reply,
     Request,
@@ -45,6 +47,8 @@ class SafetyMonitorNode:
         evidence = self._evidence = Evidence(limits, navigation, bus.now())
         if setup.recording:
             evidence.expect_recorder()
+        if parameters.datum and not parameters.estimator:
+            evidence.datum_check = DatumCheck(vessel, parameters.datum)
         manual = ManualControl(vessel, parameters.manual)
         vetting = Vetting(zones, frames.map, setup.fence_margin, vessel.length, self._whereabouts)
         pilot = Pilot(vessel, vetting.fence, setup.fence_margin)
@@ -70,7 +74,8 @@ class SafetyMonitorNode:
         bus.subscribe(topics.FIX, self._on_fix)
         bus.subscribe(topics.HEADING, self._on_heading)
         bus.subscribe(topics.DATUM, evidence.note_datum)
-        bus.subscribe(topics.BATTERY, lambda battery: evidence.battery(battery, bus.now()))
+        bus.subscribe(topics.BATTERY, lambda battery: evidence.battery.note(battery, bus.now()))
+        bus.subscribe(topics.THRUSTER_TELEMETRY, self._on_telemetry)
 
         bus.digest(topics.PATH, vetting.path, self._on_verdict)
         bus.digest(topics.GOAL_POSE, vetting.goal, self._on_verdict)
@@ -107,6 +112,8 @@ class SafetyMonitorNode:
 
     def _on_fix(self, fix: Fix) -> None:
         self._evidence.fix.beat(fix.stamp, math.isfinite(fix.latitude), self._bus.now())
+        if check := self._evidence.datum_check:
+            check.compare(fix, self._evidence.navigation.current(self._bus.now()))
 
     def _on_heading(self, heading: Heading) -> None:
         self._evidence.heading.beat(heading.stamp, math.isfinite(heading.yaw), self._bus.now())
@@ -150,9 +157,12 @@ class SafetyMonitorNode:
             self._silent_until = NEVER
             if len(report.azimuth) == len(self._vessel.thrusters):
                 self.monitor.helm.drives.azimuth[:] = report.azimuth
-        was_obeying, self._evidence.thrusters = self._evidence.thrusters.obeying, report
-        if was_obeying and not report.obeying:
+        last, self._evidence.thrusters = self._evidence.thrusters, report
+        if (last.obeying and not report.obeying) or last.links != report.links:
             self._step()
+
+    def _on_telemetry(self, readings: DriveReadings) -> None:
+        self._evidence.drives_battery.note(readings.weakest_battery, self._bus.now())
 
     def _on_recorder(self, report: RecorderReport) -> None:
         self._evidence.recorder = report

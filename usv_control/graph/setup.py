@@ -4,6 +4,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from usv_control.devices.links.wiring import as_driven
 from usv_control.errors import InputError, naming
 from usv_control.graph.parameters import Parameters
 from usv_control.graph.recording import Recording, plan_recording
@@ -24,6 +25,8 @@ class Setup:
     """This node has run before in the same graph."""
     recording: Recording | None = None
     """None in a graph that keeps no log: a test's, a campaign's or a dry run's."""
+    on_hardware: bool = False
+    """Only then is a port opened: never in a simulation, a replay or a check of the files."""
     sent: SentMissions = field(default_factory=SentMissions)
 
     def record(self) -> None:
@@ -38,7 +41,9 @@ class Setup:
 
     @cached_property
     def vessel(self) -> Vessel:
-        return load_vessel(self.parameters.vessel)
+        parameters = self.parameters
+        others_drive = bool(parameters.thruster_topics) or parameters.profile != "boat"
+        return as_driven(load_vessel(parameters.vessel), parameters.links, others_drive)
 
     @cached_property
     def simulated_vessel(self) -> Vessel:

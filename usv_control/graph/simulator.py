@@ -29,8 +29,7 @@ class SimulatorNode:
         settings, vessel = setup.parameters.simulator, setup.simulated_vessel
         self._bus, self._frames, self._settings = bus, setup.parameters.frames, settings
         self._dt = 1.0 / settings.rate
-        boat = Boat(vessel, self._dt, _starting_pose(setup.mission))
-        self.plant = Plant(boat, _weather(settings, vessel), _noise(settings), settings.seed)
+        self.plant = plant_of(setup)
         self._zeros = (0.0,) * len(vessel.thrusters)
         self._command = Thrusts(NEVER, vessel.thruster_names, self._zeros, self._zeros)
         self._vane = math.radians(vessel.sensors.anemometer.angle_deg)
@@ -101,6 +100,12 @@ class _RawSensors:
     def _send_imu(self) -> None:
         boat = self._plant.boat
         self._publish_imu(self._instruments.imu(self._bus.now(), boat.pose.yaw, boat.velocity))
+
+
+def plant_of(setup: Setup) -> Plant:
+    settings, vessel = setup.parameters.simulator, setup.simulated_vessel
+    boat = Boat(vessel, 1.0 / settings.rate, _starting_pose(setup.mission))
+    return Plant(boat, _weather(settings, vessel), _noise(settings), settings.seed)
 
 
 def _starting_pose(mission: Mission | None) -> Pose:

@@ -48,7 +48,7 @@ def nodes_of(parameters: "Parameters") -> list[str]:
         "station_keeper": not parameters.own_keeper,
         "path_follower": not parameters.own_follower,
         "estimator": parameters.estimator,
-        "sensors": parameters.profile == "vrx",
+        "sensors": parameters.profile == "vrx" or parameters.reads_nmea,
         "simulator": parameters.profile == "sim",
         "display": parameters.display,
         "auto_arm": False,

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from usv_control.graph import topics
 from usv_control.graph.bus import Bus
@@ -9,8 +10,11 @@ from usv_control.graph.drive_topics import DriveTopics
 from usv_control.graph.setup import Setup
 from usv_control.safety.freshness import FEEDBACK_TIMEOUT, NEVER
 from usv_control.safety.gate import Gate
-from usv_control.safety.reports import ThrustersReport
+from usv_control.safety.reports import LinksReport, ThrustersReport
 from usv_control.signals import Thrusts
+
+if TYPE_CHECKING:
+    from usv_control.graph.drive_links import DriveLinks
 
 _SENDER = "thrusters"
 _WATCHDOG_PERIOD = 0.02
@@ -24,9 +28,12 @@ class ThrustersNode:
         self._reported_at = NEVER
         self._healthy_at: dict[str, float] = {}
         self._failed: tuple[str, ...] = ()
+        self._from_links = LinksReport()
         self._reported: tuple[object, ...] = ()
 
-        self._drive_topics = DriveTopics(bus, setup)
+        self._drive_topics, self._links = DriveTopics(bus, setup), _serial_links(bus, setup)
+        if self._links:
+            self._from_links = self._links.report(bus.now())
         self._publish_state = bus.publisher(topics.THRUSTER_STATE)
         self._publish_command = bus.publisher(topics.COMMAND)
         self._publish_report = bus.publisher(topics.THRUSTERS_REPORT)
@@ -53,9 +60,13 @@ class ThrustersNode:
 
     def _watch(self) -> None:
         now = self._bus.now()
-        self._failed = tuple(
+        failed = {
             name for name, heard in self._healthy_at.items() if now - heard > FEEDBACK_TIMEOUT
-        )
+        }
+        if self._links:
+            self._from_links = self._links.report(now)
+            failed.update(name for name, _ in self._from_links.problems)
+        self._failed = tuple(name for name in self._names if name in failed)
         if self._gate.expire(now):
             self._send_for_the_monitor(now)
         self._report(now)
@@ -65,13 +76,17 @@ class ThrustersNode:
         self._gate.shut(now)
         self._send_for_the_monitor(now)
         self._report(now)
+        if self._links:
+            self._links.close()
 
     def _send(self, now: float) -> Thrusts | None:
         """No azimuth goes out until it is known, so that a restart does not swing it."""
+        drives = self._gate.drives
+        if self._links:
+            self._links.send(drives.thrust, drives.azimuth if self._gate.knows_azimuths else None)
         if not self._gate.knows_azimuths:
             self._drive_topics.send_zero()
             return None
-        drives = self._gate.drives
         state = Thrusts(now, self._names, tuple(drives.thrust), tuple(drives.azimuth))
         self._drive_topics.send(state.thrust, state.azimuth)
         self._publish_state(state)
@@ -83,9 +98,17 @@ class ThrustersNode:
             self._publish_command(replace(state, sender=_SENDER))
 
     def _report(self, now: float) -> None:
-        gate = self._gate
+        gate, links = self._gate, self._from_links
         news = (gate.obeying, gate.has_intruder(now), self._failed)
-        if news != self._reported or now - self._reported_at >= _REPORT_PERIOD:
-            self._reported, self._reported_at = news, now
+        if (news, links) != self._reported or now - self._reported_at >= _REPORT_PERIOD:
+            self._reported, self._reported_at = (news, links), now
             azimuth = tuple(gate.drives.azimuth) if gate.knows_azimuths else ()
-            self._publish_report(ThrustersReport(now, *news, azimuth))
+            self._publish_report(ThrustersReport(now, *news, azimuth, links))
+
+
+def _serial_links(bus: Bus, setup: Setup) -> "DriveLinks | None":
+    if not (setup.on_hardware and setup.parameters.links):
+        return None
+    from usv_control.graph.drive_links import DriveLinks
+
+    return DriveLinks(bus, setup)

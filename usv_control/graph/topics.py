@@ -1,12 +1,13 @@
 """Every topic, by its name in the namespace."""
 
 from usv_control.graph.bus import Delivery, Topic
-from usv_control.messages import internal, missions, pictures, sensors, standard
+from usv_control.messages import diagnostics, internal, missions, pictures, sensors, standard
 from usv_control.messages.internal import as_json
 from usv_control.safety.reports import (
     FOLLOWER,
     KEEPER,
     ControllerReport,
+    DriveReadings,
     MissionReport,
     Offer,
     Order,
@@ -25,6 +26,8 @@ ODOM = Topic("odom", standard.ODOMETRY)
 ANEMOMETER = Topic("anemometer", standard.AIR)
 FIX = Topic("fix", sensors.FIX)
 HEADING = Topic("heading", sensors.HEADING)
+COURSE = Topic("course", sensors.COURSE)
+RATE_OF_TURN = Topic("rate_of_turn", sensors.TURN_RATE)
 IMU = Topic("imu", sensors.IMU)
 DATUM = Topic("datum", sensors.FIX, Delivery.LATCHED)
 BATTERY = Topic("battery", standard.BATTERY)
@@ -50,6 +53,8 @@ ACHIEVED = Topic("wrench/achieved", standard.WRENCH)
 COMMAND = Topic("thrusters/command", standard.THRUSTS)
 THRUSTER_STATE = Topic("thrusters/state", standard.THRUSTS)
 THRUSTER_FEEDBACK = Topic("thrusters/feedback", standard.THRUSTS)
+THRUSTER_TELEMETRY = Topic("thrusters/telemetry", as_json(DriveReadings))
+FINDINGS = Topic("/diagnostics", diagnostics.FINDINGS, Delivery.EVENT)
 
 # What the monitor says
 MODE = Topic("mode", standard.TEXT, Delivery.LATCHED)

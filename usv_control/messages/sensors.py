@@ -3,7 +3,7 @@
 import math
 
 from usv_control.messages.cdr import Codec, Reader, Writer
-from usv_control.signals import Fix, Heading, Imu
+from usv_control.signals import Course, Fix, Heading, Imu, TurnRate, Vector
 from usv_control.vessel.frames import attitude_of, quaternion_of, yaw_of
 
 _NO_FIX, _FIX = -1, 0
@@ -44,6 +44,24 @@ def _write_heading(writer: Writer, heading: Heading) -> None:
     writer.values("d", *quaternion_of(0.0, 0.0, heading.yaw))
 
 
+def _read_course(reader: Reader) -> Course:
+    return Course(reader.header()[0], Vector(*reader.values("d", 3)[:2]))
+
+
+def _write_course(writer: Writer, course: Course) -> None:
+    writer.header(course.stamp, "")
+    writer.values("d", *course.velocity, 0.0)
+
+
+def _read_turn_rate(reader: Reader) -> TurnRate:
+    return TurnRate(reader.header()[0], reader.values("d", 3)[2])
+
+
+def _write_turn_rate(writer: Writer, rate: TurnRate) -> None:
+    writer.header(rate.stamp, writer.body_frame)
+    writer.values("d", 0.0, 0.0, rate.yaw_rate)
+
+
 def _read_imu(reader: Reader) -> Imu:
     stamp, _ = reader.header()
     rotation, rates, acceleration = (_measured(reader, size) for size in (4, 3, 3))
@@ -64,4 +82,6 @@ def _write_imu(writer: Writer, imu: Imu) -> None:
 
 FIX = Codec("sensor_msgs/NavSatFix", _read_fix, _write_fix)
 HEADING = Codec("geometry_msgs/QuaternionStamped", _read_heading, _write_heading)
+COURSE = Codec("geometry_msgs/Vector3Stamped", _read_course, _write_course)
+TURN_RATE = Codec("geometry_msgs/Vector3Stamped", _read_turn_rate, _write_turn_rate)
 IMU = Codec("sensor_msgs/Imu", _read_imu, _write_imu)

@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import time
+from dataclasses import replace
 
 from usv_control.errors import InputError, JobError
 from usv_control.graph.table import NODES, NodeEntry, nodes_of
@@ -46,7 +47,6 @@ def _run(entry: NodeEntry, ros_arguments: list[str]) -> None:
     if briefing.launcher:
         die_with(briefing.launcher)
 
-    from usv_control.graph.setup import Setup
     from usv_control.nodes.ros_bus import RosBus
     from usv_control.nodes.ros_parameters import expose, with_overrides
     from usv_control.nodes.session import session
@@ -63,7 +63,8 @@ def _run(entry: NodeEntry, ros_arguments: list[str]) -> None:
         session(entry.name, address, ros_arguments, parameters=True) as (node, executor),
     ):
         if (parameters := with_overrides(node, parameters)) != setup.parameters:
-            setup = Setup(parameters, setup.restarted)
+            setup = replace(setup, parameters=parameters)
+        setup.on_hardware = parameters.profile == "boat"
         bus = RosBus.of_node(node, executor, parameters, log.write)
         bus.wait_for_clock()
         build(bus, setup)

@@ -38,6 +38,7 @@ def expose(
             read_only=group not in retuners or key in _NOT_GAINS,
             dynamic_typing=True,
         )
+        value = list(value) if isinstance(value, tuple) else value
         node.declare_parameter(name, value, descriptor, ignore_override=True)
 
     def retune(changes: Sequence[Parameter]) -> SetParametersResult:

@@ -7,14 +7,14 @@ import math
 from dataclasses import dataclass
 
 from usv_control.safety import freshness
+from usv_control.safety.battery import BatteryWatch
+from usv_control.safety.datum import DatumCheck
 from usv_control.safety.freshness import NEVER, is_fresh
 from usv_control.safety.navigation import Navigation, SensorPulse
 from usv_control.safety.parameters import SafetyParameters
 from usv_control.safety.reports import ControllerReport, RecorderReport, ThrustersReport
-from usv_control.signals import NO_WRENCH, Air, Battery, Fix, StampedWrench, Vector
+from usv_control.signals import NO_WRENCH, Air, Fix, StampedWrench, Vector
 
-BATTERY_SAG_TIME = 4.5
-_BATTERY_TIMEOUT = 5.0
 _KILL_SWITCH_MEMORY = 1.5
 _RECORDER_START_TIME = 5.0
 
@@ -83,31 +83,15 @@ class Evidence:
         self.thrusters = ThrustersReport(NEVER)
         self.recorder = RecorderReport(math.inf)
         self._mission_heard = self.heartbeat_heard = NEVER
-        self._battery_is_low = False
-        self._battery_heard = NEVER
-        self._battery_critical_since = math.inf
+        # Apart, so that a good reading from one cannot hide a flat battery behind the other.
+        self.battery, self.drives_battery = BatteryWatch(limits), BatteryWatch(limits)
+        self.datum_check: DatumCheck | None = None
         # What the monitor has worked out for itself.
         self.stalled = self.manual_lost = self.no_headway = False
         self.on_mission = self.near_fence = self.outside_fence = False
         self.can_follow = self.has_thrusters = True
         self.manual_mistimed = False
         self.fence_refusal = ""
-
-    def battery(self, battery: Battery, now: float) -> None:
-        limits = self._limits
-        # Drivers that measure only the voltage often leave the charge at zero, not at NaN.
-        by_voltage = battery.charge == 0.0 and limits.battery_critical_voltage > 0.0
-        charge = math.nan if by_voltage else battery.charge
-        uses_voltage = limits.battery_low_voltage or limits.battery_critical_voltage
-        voltage = battery.voltage if uses_voltage else math.nan
-        if math.isnan(charge) and math.isnan(voltage):
-            return
-        self._battery_heard = now
-        self._battery_is_low = charge < limits.battery_low or voltage < limits.battery_low_voltage
-        if charge < limits.battery_critical or voltage < limits.battery_critical_voltage:
-            self._battery_critical_since = min(self._battery_critical_since, now)
-        else:
-            self._battery_critical_since = math.inf
 
     def note_datum(self, datum: Fix) -> None:
         if math.isfinite(datum.latitude):
@@ -126,7 +110,7 @@ class Evidence:
     def kill_switch(self) -> str:
         """It counts a while longer, so that a second publisher's false cannot hide it."""
         on = self.estop.on or self.now - self.estop.heard_on < _KILL_SWITCH_MEMORY
-        return "the kill switch is on; release it" if on else ""
+        return "the kill switch is on; release it" if on or self.thrusters.links.estop else ""
 
     def kill_switch_silent(self) -> str:
         return "`estop` is silent; check its link" if self.estop.is_missing(self.now) else ""
@@ -149,10 +133,15 @@ class Evidence:
         return ""
 
     def no_thrusters(self) -> str:
-        return "" if self.has_thrusters else "every thruster is faulty or silent; check the driver"
+        if self.has_thrusters:
+            return ""
+        return f"every thruster is faulty or silent{self._why_thrusters_failed()}"
+
+    def unguarded(self) -> str:
+        return self.thrusters.links.unguarded
 
     def taken_over(self) -> str:
-        if self.external_control.on:
+        if self.external_control.on or self.thrusters.links.external_control:
             return "an RC transmitter has the motors; hand them back"
         if self.external_control.is_missing(self.now):
             return "`external_control` is silent; check its link"
@@ -165,6 +154,9 @@ class Evidence:
         if self.fix.is_lost(self.now):
             return "the GNSS fix is too old; check the receiver and its antenna"
         return "the heading is too old; check the compass" if self.heading.is_lost(self.now) else ""
+
+    def wrong_datum(self) -> str:
+        return self.datum_check.problem if self.datum_check else ""
 
     def follower_silent(self) -> str:
         return self._unready(self.follower, "path_follower")
@@ -198,7 +190,7 @@ class Evidence:
         return "the operator's heartbeat is lost; check the link" if lost else ""
 
     def battery_critical(self) -> str:
-        critical = self.now - self._battery_critical_since >= BATTERY_SAG_TIME
+        critical = self.battery.is_critical(self.now) or self.drives_battery.is_critical(self.now)
         return "the battery is critical; bring the boat in by joystick" if critical else ""
 
     def joystick_silent(self) -> str:
@@ -226,7 +218,14 @@ class Evidence:
 
     def thruster_failed(self) -> str:
         failed = self.thrusters.failed
-        return f"no thrust from {', '.join(failed)}; check the drive" if failed else ""
+        return f"no thrust from {', '.join(failed)}{self._why_thrusters_failed()}" if failed else ""
+
+    def _why_thrusters_failed(self) -> str:
+        reasons = dict.fromkeys(reason for _, reason in self.thrusters.links.problems)
+        return f": {'; '.join(reasons)}" if reasons else "; check the drive"
+
+    def drive_warning(self) -> str:
+        return self.thrusters.links.warning
 
     def overpowered(self) -> str:
         overpowered = self.keeper.called_at is not None and self.keeper.report.overpowered
@@ -237,9 +236,9 @@ class Evidence:
         return "no anemometer; sailing without it" if overdue and not self.air_if_fresh() else ""
 
     def battery_low(self) -> str:
-        if self._battery_is_low:
+        if self.battery.is_low or self.drives_battery.is_low:
             return "the battery is low; head for home"
-        silent = NEVER < self._battery_heard < self.now - _BATTERY_TIMEOUT
+        silent = self.battery.has_fallen_silent(self.now)
         return "`battery` has fallen silent; check its driver" if silent else ""
 
     def beyond_fence(self) -> str:

@@ -35,7 +35,7 @@ FAULTS = (
         Response.STOP,
         ALWAYS,
         within=0.05,
-        when="`estop` is true",
+        when="`estop` is true, or a serial device reports its own kill switch",
         cleared_by="`estop` false for 1.5 s, then `reset`",
     ),
     Fault(
@@ -75,6 +75,15 @@ FAULTS = (
         cleared_by="its return, then `reset`",
     ),
     Fault(
+        "watchdog",
+        Evidence.unguarded,
+        Response.STOP,
+        ARMED,
+        within=0.5,
+        when="A serial link has never answered, or no watchdog is known to stop its thrusters",
+        cleared_by="one that reads back or has been measured, then `reset`",
+    ),
+    Fault(
         "all_thrusters",
         Evidence.no_thrusters,
         Response.STOP,
@@ -89,7 +98,8 @@ FAULTS = (
         Response.ADRIFT,
         ARMED,
         within=0.05,
-        when="`external_control` is true, or is required and has been silent for 0.4 s",
+        when="`external_control` is true, or is required and has been silent for 0.4 s; or a"
+        " `line` link reports an RC takeover",
         cleared_by="hand-back; the boat holds where it is",
     ),
     Fault(
@@ -110,6 +120,15 @@ FAULTS = (
         within=0.5,
         when="`fix` or `heading` stops. A sensor slower than 6 Hz gets 2.5 of its periods",
         cleared_by="2 s of good data; the boat holds where it is",
+    ),
+    Fault(
+        "datum",
+        Evidence.wrong_datum,
+        Response.HOLD,
+        AUTOMATIC,
+        within=3.0,
+        when="Your own `odom` and `fix` are over 5 m apart, going by `datum`",
+        cleared_by="their agreeing, then `resume`",
     ),
     Fault(
         "path_follower",
@@ -229,6 +248,16 @@ FAULTS = (
         within=0.5,
         when="A thruster reports a fault or goes silent; the others take over",
         cleared_by="its return",
+        bars_arming=False,
+    ),
+    Fault(
+        "drive_limit",
+        Evidence.drive_warning,
+        Response.WARN,
+        ALWAYS,
+        within=0.5,
+        when="A serial device says that heat, current or voltage limits its power",
+        cleared_by="the limit ending",
         bars_arming=False,
     ),
     Fault(

@@ -1,5 +1,6 @@
 """What the monitor and the other nodes tell each other."""
 
+import math
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from usv_control.guidance.fence import Zone
-from usv_control.signals import NO_WRENCH, Points, Pose, Vector, Velocity, Wrench
+from usv_control.signals import NO_WRENCH, Battery, Points, Pose, Vector, Velocity, Wrench
 from usv_control.vessel.frames import to_earth
 
 FOLLOWER = "path_follower"
@@ -109,6 +110,42 @@ class ControllerReport:
 
 
 @dataclass(frozen=True, slots=True)
+class LinksReport:
+    """What the serial links know."""
+
+    problems: tuple[tuple[str, str], ...] = ()
+    """Each thruster that is out of service, and why."""
+    unguarded: str = ""
+    """Why no watchdog is known to stop some thruster."""
+    warning: str = ""
+    estop: bool = False
+    external_control: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class DriveReading:
+    name: str
+    link: str
+    problem: str
+    voltage: float | None
+    charge: float | None
+    current: float | None
+    rpm: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class DriveReadings:
+    stamp: float
+    drives: tuple[DriveReading, ...]
+
+    @property
+    def weakest_battery(self) -> Battery:
+        charges = (drive.charge for drive in self.drives if drive.charge is not None)
+        voltages = (drive.voltage for drive in self.drives if drive.voltage is not None)
+        return Battery(min(charges, default=math.nan), min(voltages, default=math.nan))
+
+
+@dataclass(frozen=True, slots=True)
 class ThrustersReport:
     stamp: float
     obeying: bool = False
@@ -116,6 +153,7 @@ class ThrustersReport:
     failed: tuple[str, ...] = ()
     azimuth: tuple[float, ...] = ()
     """Empty until the gate has had a command."""
+    links: LinksReport = field(default_factory=LinksReport)
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from usv_control.documents import NOT_BOOLEAN, Section, VersionOne, load_yaml
 from usv_control.errors import InputError
 from usv_control.vessel.hull import Drag, Hull, Inertia, Windage
 from usv_control.vessel.propulsion import Propulsion, Thruster, unit_wrench
+from usv_control.vessel.throttle import ThrottleMap, table_flaw
 
 Number = Annotated[float, NOT_BOOLEAN]
 Positive = Annotated[Number, Field(gt=0, le=1e13)]
@@ -85,12 +86,34 @@ class ThrusterSection(Section):
     angle_deg: Degrees = Field(0.0, description="Where it pushes, anticlockwise from the bow")
     forward: Positive = Field(description="Most thrust ahead, N")
     reverse: NonNegative = Field(description="Most thrust astern, N, as a positive number")
+    strength: Annotated[Number, Field(ge=0.2, le=5)] = Field(
+        1.0, description="Thrust for each newton commanded; `usv identify` finds it"
+    )
     azimuth: AzimuthSection | None = Field(None, description="Only if it steers")
     lag: Seconds = Field(0.0, description="Time constant from command to thrust, s")
     ramp: Seconds = Field(0.0, description="Least time from zero to full thrust, s")
     reversal_pause: Seconds = Field(0.0, description="Least time at zero before reversing, s")
     dead_band: NonNegative = Field(0.0, description="Smaller commands give no thrust, N")
     power: Positive | None = Field(None, description="Drawn at full thrust, W")
+    throttle_table: tuple[tuple[Number, Number], ...] = Field(
+        (),
+        max_length=200,
+        description="Rows of throttle, -1 to 1, and thrust, N; without it, thrust grows as the"
+        " throttle squared",
+    )
+    watchdog: Annotated[Number, Field(gt=0, le=10)] | None = Field(
+        None, description="A Torqeedo stops by itself within this, s; `usv thruster test` finds it"
+    )
+
+    @property
+    def throttle_map(self) -> ThrottleMap:
+        return ThrottleMap(self.forward, self.reverse, self.throttle_table)
+
+    @model_validator(mode="after")
+    def _has_a_usable_table(self) -> "ThrusterSection":
+        if flaw := table_flaw(self.throttle_table, self.forward, self.reverse):
+            raise ValueError(f"throttle_table: {flaw}")
+        return self
 
     @model_validator(mode="after")
     def _can_leave_its_dead_band(self) -> "ThrusterSection":
@@ -114,6 +137,7 @@ class ThrusterSection(Section):
             dead_band=self.dead_band,
             lag=self.lag,
             power=self.power or 0.0,
+            strength=self.strength,
         )
 
 

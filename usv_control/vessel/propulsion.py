@@ -26,6 +26,8 @@ class Thruster(NamedTuple):
     lag: float
     power: float
     """Drawn at full forward thrust, W."""
+    strength: float = 1.0
+    """Newtons on the hull for each one commanded. The limits above are on commands."""
 
 
 class Propulsion(NamedTuple):
@@ -90,8 +92,9 @@ def past_dead_band(thruster: Thruster, thrust: float) -> float:
 
 @kernel
 def unit_wrench(thruster: Thruster, azimuth: float) -> Wrench:
-    """The wrench of one newton of thrust."""
-    cos, sin = math.cos(thruster.mounting + azimuth), math.sin(thruster.mounting + azimuth)
+    """The wrench for one newton commanded."""
+    angle = thruster.mounting + azimuth
+    cos, sin = thruster.strength * math.cos(angle), thruster.strength * math.sin(angle)
     return Wrench(cos, sin, thruster.x * sin - thruster.y * cos)
 
 

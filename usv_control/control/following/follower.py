@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from usv_control.control.allocation import without
 from usv_control.control.following.classical import NO_TRIM
-from usv_control.control.following.features import own_features, paper_features
+from usv_control.control.following.features import NAMES, own_features, paper_features
 from usv_control.control.following.gains import ClassicalLaw, gains_for
 from usv_control.control.following.guard import Guard
 from usv_control.control.following.pace import Pace
@@ -46,6 +46,7 @@ class PathFollower:
         self._handover, self._pace = Handover(), Pace(vessel.max_speed)
         self._changes, self._easing = 0, 1.0
         self._chosen = ""
+        self._features: Sequence[float] = ()
         self._action: list[float] = []
         self._action_age = math.inf
         self.retune(parameters)
@@ -121,6 +122,14 @@ class PathFollower:
         self._wrench = self._handover.blend(source, self._helm.wrench, previous, self._easing * dt)
         return Demand(self._wrench, law, self._guard.reason)
 
+    def last_inference(self) -> dict[str, float]:
+        """What the policy observed and answered in this tick, by name, if it was asked."""
+        if not self._policy or self._action_age > 0.0:
+            return {}
+        features = dict(zip(NAMES, self._features, strict=True))
+        observed = {name: features[name] for name in self._policy.card.observation}
+        return observed | {f"action_{k}": value for k, value in enumerate(self._action)}
+
     def _estimated(self, dt: float, seen: Situation) -> Estimate:
         has_air = seen.air is not None
         sensed = Sensed(seen.pose, seen.velocity, seen.air or Vector(0, 0), has_air, seen.achieved)
@@ -140,7 +149,8 @@ class PathFollower:
                 sight = look(rig, line, progress.place, estimate, speed)
                 sided, even = own_features(rig, line, self._helm, estimate, sight)
                 paper = paper_features(line, progress.place, estimate.sensed)
-                self._action, self._action_age = policy.act((*sided, *even, *paper)), 0.0
+                self._features = (*sided, *even, *paper)
+                self._action, self._action_age = policy.act(self._features), 0.0
             finite = math.isfinite(sum(self._action))
             self._guard.update(dt, seen, progress.cross_track, self._corridor, finite)
             # The paper's agents never learn to stop, so the PID brings them in.

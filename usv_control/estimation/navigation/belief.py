@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from usv_control.estimation.navigation.doubt import OUTLIER_SIGMAS, Trust, Verdict
-from usv_control.estimation.navigation.kalman import Gaussian
+from usv_control.estimation.navigation.kalman import Array, Gaussian
 from usv_control.estimation.navigation.mounts import Inertial
 from usv_control.estimation.smoothing import smoothing
 from usv_control.signals import NO_WRENCH, Pose, Velocity, Wrench
@@ -26,6 +26,10 @@ IMU_TIMEOUT = 0.25
 _GNSS_DRIFT_TIME = 60.0
 """A receiver's error wanders slowly, so averaging many fixes does not remove it."""
 _GYRO_SD = 0.01
+_COURSE_SD, _RATE_OF_TURN_SD = 0.15, 0.03
+"""Wide, because instruments smooth both, and so give them late."""
+_LEAST_SPEED_FOR_A_COURSE = 0.3
+"""Below it, many receivers give a speed of zero and their last course."""
 _MODEL_ERROR = 0.3
 """Of the acceleration that the thrust is taken to give."""
 # Standard deviations after one second.
@@ -42,6 +46,8 @@ _IMU_PENALTY = 5.0
 _LOOSE_YAW_RATE, _LOOSE_VELOCITY = 0.05, 1.0
 
 _SEES_YAW = np.array([1.0, 0.0, 0.0, 0.0])
+_SEES_YAW_RATE = np.array([0.0, 1.0, 0.0, 0.0])
+_SEES_VELOCITY = np.array([0.0, 1.0, 0.0, 0.0, 0.0])
 _SEES_GYRO = np.array([0.0, 1.0, 0.0, 1.0])
 
 
@@ -57,6 +63,17 @@ class HeadingFix(NamedTuple):
     stamp: float
     yaw: float
     sd: float
+
+
+class CourseFix(NamedTuple):
+    stamp: float
+    velocity: complex
+    """Of the antenna."""
+
+
+class RateFix(NamedTuple):
+    stamp: float
+    yaw_rate: float
 
 
 class Thrust(NamedTuple):
@@ -168,6 +185,26 @@ def with_inertial(belief: Belief, inertial: Inertial) -> Belief:
     if not trusted or (measured is not None and abs(measured - belief.modelled) > _KNOCK):
         inertial = inertial._replace(acceleration=None)
     return belief._replace(turning=turning, inertial=inertial)
+
+
+def with_course(belief: Belief, fix: CourseFix) -> Belief:
+    if abs(fix.velocity) < _LEAST_SPEED_FOR_A_COURSE or belief.receiver.sd == math.inf:
+        return belief
+    yaw, yaw_rate = belief.turning.mean[:2].tolist()
+    swing = 1j * yaw_rate * cmath.rect(1.0, yaw) * belief.latest.antenna
+    travel = _if_credible(belief.travel, _SEES_VELOCITY, fix.velocity - swing, _COURSE_SD)
+    return belief._replace(travel=travel)
+
+
+def with_rate_of_turn(belief: Belief, fix: RateFix) -> Belief:
+    turning = _if_credible(belief.turning, _SEES_YAW_RATE, fix.yaw_rate, _RATE_OF_TURN_SD)
+    return belief._replace(turning=turning)
+
+
+def _if_credible(prior: Gaussian, view: Array, measured: complex, sd: float) -> Gaussian:
+    innovation = measured - view @ prior.mean
+    credible = abs(innovation) <= OUTLIER_SIGMAS * math.sqrt(prior.variance(view) + sd**2)
+    return prior.corrected(view, innovation, sd**2) if credible else prior
 
 
 def with_heading(belief: Belief, fix: HeadingFix) -> Belief:

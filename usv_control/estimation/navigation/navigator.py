@@ -8,17 +8,22 @@ from usv_control.estimation.navigation.belief import (
     POSITION,
     YAW,
     Belief,
+    CourseFix,
     HeadingFix,
     PositionFix,
+    RateFix,
     Thrust,
     advanced,
     ignorant,
+    with_course,
     with_heading,
     with_inertial,
     with_position,
+    with_rate_of_turn,
 )
+from usv_control.estimation.navigation.frozen import FrozenCompass
 from usv_control.estimation.navigation.mounts import Inertial, Mounts
-from usv_control.signals import Heading, Imu, Odometry, StampedWrench, Vector
+from usv_control.signals import Course, Heading, Imu, Odometry, StampedWrench, TurnRate, Vector
 from usv_control.vessel.description import Vessel
 
 LATEST_ARRIVAL = 1.5
@@ -28,7 +33,7 @@ _LONGEST_GAP = 10.0
 _USELESS_SD = 1000.0
 _FASTEST_TURN, _HARDEST_KNOCK = 10.0, 200.0
 
-Reading = PositionFix | HeadingFix | Inertial | Thrust
+Reading = PositionFix | CourseFix | HeadingFix | RateFix | Inertial | Thrust
 
 
 class Navigator:
@@ -37,7 +42,7 @@ class Navigator:
     def __init__(self, vessel: Vessel) -> None:
         self._hull, self._sensors, self._mounts = vessel.hull, vessel.sensors, Mounts(vessel)
         self._drive_lag = vessel.drive_lag
-        self._jitter = _Jitter()
+        self._jitter, self._compass = _Jitter(), FrozenCompass(vessel.hull)
         self._readings: list[Reading] = []
         self._beliefs: list[Belief] = []
         """After each reading."""
@@ -48,8 +53,18 @@ class Navigator:
             place, sd = complex(*antenna), sd or self._sensors.gnss.position_sd
             self._file(PositionFix(stamp, place, sd, self._jitter.after(stamp, place, sd)))
 
+    def course(self, course: Course) -> None:
+        if math.isfinite(sum(course.velocity)):
+            self._file(CourseFix(course.stamp, complex(*course.velocity)))
+
+    def rate_of_turn(self, rate: TurnRate) -> None:
+        if abs(rate.yaw_rate) < _FASTEST_TURN:
+            self._compass.rate(rate.stamp, rate.yaw_rate)
+            self._file(RateFix(rate.stamp, rate.yaw_rate))
+
     def heading(self, heading: Heading) -> None:
         if math.isfinite(heading.yaw):
+            self._compass.heading(heading.stamp, heading.yaw)
             compass = self._sensors.compass
             yaw = heading.yaw - math.radians(compass.angle_deg)
             self._file(HeadingFix(heading.stamp, yaw, math.radians(compass.sd_deg)))
@@ -57,10 +72,13 @@ class Navigator:
     def imu(self, imu: Imu) -> None:
         knocked = math.hypot(*imu.acceleration) > _HARDEST_KNOCK
         if math.hypot(*imu.rates) < _FASTEST_TURN and not knocked:
-            self._file(self._mounts.levelled(imu))
+            inertial = self._mounts.levelled(imu)
+            self._compass.rate(imu.stamp, inertial.yaw_rate)
+            self._file(inertial)
 
     def thrust(self, achieved: StampedWrench) -> None:
         if math.isfinite(sum(achieved.wrench)):
+            self._compass.moment(achieved.wrench.yaw)
             self._file(Thrust(achieved.stamp, achieved.wrench))
 
     def odometry(self, now: float) -> Odometry | None:
@@ -72,6 +90,8 @@ class Navigator:
         position_sd = math.sqrt(belief.travel.covariance[POSITION, POSITION].real)
         # A compass's error is mostly a slow one, which no filter averages away.
         heading_sd = math.sqrt(belief.turning.covariance[YAW, YAW] + belief.compass.sd**2)
+        if self._compass.is_frozen:
+            heading_sd = math.tau
         return Odometry(now, *belief.motion(), position_sd, heading_sd)
 
     def _file(self, reading: Reading) -> None:
@@ -97,6 +117,10 @@ class Navigator:
                 return with_position(belief, reading)
             case HeadingFix():
                 return with_heading(belief, reading)
+            case CourseFix():
+                return with_course(belief, reading)
+            case RateFix():
+                return with_rate_of_turn(belief, reading)
             case Inertial():
                 return with_inertial(belief, reading)
             case Thrust():

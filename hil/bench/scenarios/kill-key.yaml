@@ -1,0 +1,9 @@
+version: 1
+about: One Torqeedo's kill key stops both
+bench: torqeedo
+steps:
+  - expect: {mode: follow, speed_above: 0.8, within: 10}
+  - {fault: kill_switch, device: left, expect: {mode: stopped, idle: all, says: kill switch, within: 0.3}}
+  - {operator: reset, refused: kill switch}
+  - {clear: kill_switch, expect: {mode: stopped, idle: all, lasting: 2}}
+  - {operator: reset, expect: {mode: disarmed, idle: all, within: 1}}

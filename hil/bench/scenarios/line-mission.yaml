@@ -1,0 +1,8 @@
+version: 1
+about: A whole mission on the line protocol
+bench: line
+mission: short
+off_route_below: 1.0
+steps:
+  - expect: {says: the mission is complete, within: 70}
+  - expect: {mode: hold, drift_below: 0.3, lasting: 2}

@@ -1,0 +1,1 @@
+"""Reference firmware for the line protocol. It runs under MicroPython."""

@@ -1,0 +1,1 @@
+"""NMEA 0183: from bytes to sentences, to readings, to the one source of each quantity."""
