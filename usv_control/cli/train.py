@@ -13,7 +13,7 @@ from usv_control.errors import InputError
 
 if TYPE_CHECKING:
     from usv_control.control.following.gains import ClassicalLaw, Gains
-    from usv_control.learning.evaluation import Contestant
+    from usv_control.learning.evaluation import Contestant, Results
     from usv_control.vessel.description import Vessel
 
 OutputOption = Annotated[Path, Option("--output", "-o", metavar="F", help="The file to write.")]
@@ -33,9 +33,10 @@ def train(
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Train a path-following policy, export it, and compare it with the PID.
+    """Train a path-following policy, export it, and say whether to sail it or the PID.
 
-    For a boat without tuned gains, the PID that the policy trims is tuned first.
+    For a boat without tuned gains, the PID that the policy trims is tuned first, and kept in
+    F.onnx.gains.yaml.
 
     Example: usv train wamv-h --vessel my-boat.yaml -o my-boat.onnx
     """
@@ -52,9 +53,10 @@ def train(
     for path in filter(None, (output, checkpoint)):
         check_writable(path)
 
+    from usv_control.analysis.commissioning.verdict import verdict
     from usv_control.control.following.policy import Policy
     from usv_control.learning import export as exporting
-    from usv_control.learning import training
+    from usv_control.learning import training, tuning
     from usv_control.learning.evaluation import Contestant
 
     began = time.process_time()
@@ -62,8 +64,11 @@ def train(
         training.check(plan, boat)
     except InputError as error:
         raise InputError(f"{recipe}: {error}") from None
+    gains_file = plan.task.gains or None
     if plan.task.action == "trim" and not plan.task.gains and not shipped_twin(boat):
         gains = _tuned(boat, "pid", derived_gains(boat, "pid"), _GENERATIONS, plan.seed)
+        gains_file = f"{output}.gains.yaml"
+        tuning.save(Path(gains_file), boat, gains, derived_gains(boat, "los"))
     with progress_bar("training", plan.steps) as advance_to:
         trained = training.train(plan, boat, gains, advance_to)
     if checkpoint:
@@ -75,7 +80,9 @@ def train(
         "pid": Contestant.classical("pid", gains),
     }
     parity = difference if as_json else f"{difference:.1e}"
-    show({"model": str(output), **cost, "parity": parity, **_compared(boat, rivals)}, as_json)
+    sailed = _sailed(boat, rivals)
+    made = {"model": str(output), "gains": gains_file, **cost, "parity": parity}
+    show(made | _compared(sailed) | verdict(sailed["policy"], sailed["pid"]), as_json)
 
 
 def tune(
@@ -108,7 +115,7 @@ def tune(
         "pid": Contestant.classical("pid", pid),
         "los": Contestant.classical("los", los),
     }
-    show({"gains": str(output), **_compared(boat, rivals)}, as_json)
+    show({"gains": str(output), **_compared(_sailed(boat, rivals))}, as_json)
 
 
 def export(
@@ -146,14 +153,20 @@ def _tuned(
         return tuning.tune(boat, law, start, generations, seed=seed, on_generation=advance_to)
 
 
-def _compared(boat: "Vessel", contestants: dict[str, "Contestant"]) -> dict[str, float]:
+def _sailed(boat: "Vessel", contestants: dict[str, "Contestant"]) -> dict[str, "Results"]:
     """In field-tier wind. These are not test episodes, so a model may be chosen by them."""
     from itertools import islice
 
-    from usv_control.learning.evaluation import sail, scores
+    from usv_control.learning.evaluation import sail
     from usv_control.learning.protocol import Protocol
 
     trials = list(islice(Protocol(boat).episodes("field", "wind", 1, "tuning"), _VERDICT_EPISODES))
-    found = {name: scores(sail(contestant, trials)) for name, contestant in contestants.items()}
+    return {name: sail(contestant, trials) for name, contestant in contestants.items()}
+
+
+def _compared(sailed: dict[str, "Results"]) -> dict[str, float]:
+    from usv_control.learning.evaluation import scores
+
+    found = {name: scores(results) for name, results in sailed.items()}
     shown = "goal_rate", "cross_track_all_m", "thrust_variation"
     return {f"{name}_{score}": found[name][score] for score in shown for name in found}
