@@ -31,6 +31,17 @@ class Recording:
     wind: Table
     motion: Table
     """Columns as in `MOTION`. Only the first row has to be known; blanks after it are NaN."""
+    has_wind: bool = True
+    """False if the wind was not measured. It then reads zero."""
+
+
+def mean_between(edges: Table, time: Table, held: Table) -> Table:
+    """The mean of `held` from each edge to the next. Its rows hold from `time` on."""
+    knots = np.append(time, max(time[-1], edges[-1]) + 1.0)
+    areas = np.vstack([np.zeros(held.shape[1]), np.cumsum(held * np.diff(knots)[:, None], axis=0)])
+    at_edges = np.column_stack([np.interp(edges, knots, area) for area in areas.T])
+    # Rounding would otherwise drop a command at the very edge of a dead band into it.
+    return np.round(np.diff(at_edges, axis=0) / np.diff(edges)[:, None], 5)
 
 
 def read_recording(path: Path, vessel: Vessel) -> Recording:
@@ -54,7 +65,8 @@ def read_recording(path: Path, vessel: Vessel) -> Recording:
     motion = columns(MOTION, may_be_blank=True)
     if not np.isfinite(motion[0]).all():
         raise InputError(f"{path}, line {rows[0][0]}: the first row needs {', '.join(MOTION)}")
-    return Recording(time, columns(thrusts), columns(azimuths), columns(_WIND), motion)
+    has_wind = _WIND[0] in header
+    return Recording(time, columns(thrusts), columns(azimuths), columns(_WIND), motion, has_wind)
 
 
 def _table(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:

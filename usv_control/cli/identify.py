@@ -104,7 +104,9 @@ def _plain(found: "Findings", logs: list[Path]) -> dict[str, object]:
 
     check = found.check
     return {
-        "estimates": {e.key: {k: v for k, v in asdict(e).items() if k != "key"} for e in found.estimates},
+        "estimates": {
+            e.key: {k: v for k, v in asdict(e).items() if k != "key"} for e in found.estimates
+        },
         "currents": [
             {"log": str(log), "east": c.velocity.x, "north": c.velocity.y, "sd": c.sd}
             for log, c in zip(logs, found.currents, strict=True)
@@ -124,7 +126,9 @@ def _print(found: "Findings", logs: list[Path]) -> None:
 
     table = Table("", "start", "now", "± 1σ", "", box=None)
     for e in found.estimates:
-        table.add_row(e.key, f"{e.start:g}", f"{e.value:g}", f"{float(f'{e.sd:.2g}'):g}", e.outcome.value)
+        table.add_row(
+            e.key, f"{e.start:g}", f"{e.value:g}", f"{float(f'{e.sd:.2g}'):g}", e.outcome.value
+        )
     results.print(table, "")
     check = found.check
     table = Table(f"RMS error on {check.time[-1]:.0f} s held out", "start", "now", box=None)

@@ -88,12 +88,17 @@ def init(
     instruments = [] if sensors.strip() == "topics" else sensors.lower().replace(",", " ").split()
     files = {
         "vessel": (folder / wiring.VESSEL_FILE, text),
-        "parameters": (folder / _PARAMETER_FILE, wiring.parameters_text(boat, drives.value, instruments)),
+        "parameters": (
+            folder / _PARAMETER_FILE,
+            wiring.parameters_text(boat, drives.value, instruments),
+        ),
         "mission": (folder / _MISSION_FILE, circuit.mission_text(boat, _place(site))),
     }
     _write(folder, dict(files.values()))
     show({kind: str(path) for kind, (path, _) in files.items()}, as_json)
-    if not vessel and (assumed := [n for n in ("length", "beam", "mass", "thrust") if n not in given]):
+    if not vessel and (
+        assumed := [n for n in ("length", "beam", "mass", "thrust") if n not in given]
+    ):
         remarks.print(f"Only guessed, and to be corrected in the file: {', '.join(assumed)}.")
     remarks.print(
         f"Check the thrusters' places in {wiring.VESSEL_FILE}, name the ports in {_PARAMETER_FILE}"

@@ -69,7 +69,11 @@ class Exciter:
     notice = "identifying: the boat swerves, spins and goes astern on purpose"
 
     def __init__(self, vessel: Vessel) -> None:
-        able, inertia, speed = capability(vessel.propulsion), vessel.hull.inertia, vessel.cruise_speed
+        able, inertia, speed = (
+            capability(vessel.propulsion),
+            vessel.hull.inertia,
+            vessel.cruise_speed,
+        )
         sideways = envelope_of(vessel.propulsion).most.sway > 0.0
         self._most = Wrench(
             *(_MOST_SHARE * most for most in (able.ahead, able.sideways * sideways, able.turning))
@@ -90,6 +94,10 @@ class Exciter:
     def retune(self, parameters: FollowerParameters) -> None:
         if parameters.law != LAW:
             raise InputError(f"the law {LAW} cannot be left while the graph runs")
+
+    def last_inference(self) -> dict[str, float]:
+        """There is no policy."""
+        return {}
 
     def engage(self, seen: Situation) -> None:
         self._start_afresh()

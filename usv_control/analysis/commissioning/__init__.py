@@ -1,0 +1,1 @@
+"""The first files of a new boat, and the verdict on its policy."""

@@ -1,0 +1,1 @@
+"""From recorded manoeuvres to a vessel file."""
