@@ -11,10 +11,11 @@ EXTRAS := ros,plot,study
 endif
 
 USV_GAZEBO ?= $(HOME)/.cache/usv_control/gazebo
+MICROPYTHON := $(HOME)/.cache/usv_control/micropython
 CONDA ?= micromamba
 export USV_GAZEBO
 
-.PHONY: demo test gazebo test-gazebo test-browser stored-replay lint docs
+.PHONY: demo test gazebo test-gazebo test-browser micropython test-firmware stored-replay lint docs
 
 demo: .venv/sailing
 	$(BIN)/usv demo
@@ -26,6 +27,11 @@ gazebo: $(USV_GAZEBO)/bin/gz
 
 test-gazebo: .venv/development gazebo
 	$(BIN)/pytest -m gazebo test/gazebo
+
+micropython: $(MICROPYTHON)/bin/micropython
+
+test-firmware: .venv/development micropython
+	$(BIN)/pytest -m micropython test/hil
 
 test-browser: .venv/development
 	$(BIN)/pytest -m browser test/browser
@@ -45,6 +51,10 @@ docs: .venv/sailing
 $(USV_GAZEBO)/bin/gz:
 	$(CONDA) create --yes --quiet --prefix $(USV_GAZEBO) --override-channels --channel conda-forge \
 		libgz-sim8=8.10.0 gz-transport14-python=14.1.0 python=3.11
+
+$(MICROPYTHON)/bin/micropython:
+	$(CONDA) create --yes --quiet --prefix $(MICROPYTHON) --override-channels --channel conda-forge \
+		"micropython>=1.22"
 
 .venv/sailing: setup.py
 	$(PYTHON) -m venv $(VENV_OPTIONS) .venv

@@ -3,10 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import get_origin
 
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
+from hil.bench.layout import Layout
+from hil.bench.scenario import FAULTS as BENCH_FAULTS
+from hil.bench.scenario import Scenario
 from usv_control.documents import model_in
 from usv_control.graph.parameters import Parameters, bounds
 from usv_control.safety.faults import ALWAYS, ARMED, FAULTS
@@ -35,12 +39,23 @@ def faults() -> str:
     )
 
 
-def keys(model: type[BaseModel]) -> str:
+def bench_faults() -> str:
+    return _table(
+        ("Fault", "Does", "Amount"),
+        (
+            (f"`{name}`", does, "" if amount is None else f"{amount:g}")
+            for name, (does, amount) in BENCH_FAULTS.items()
+        ),
+    )
+
+
+def keys(model: type[BaseModel], without: str | tuple[()] = ()) -> str:
     return _table(
         ("Name", "Default", "Values", "Meaning"),
         (
             (f"`{name}`", _default(field), bounds(field), field.description or "")
             for name, field in _fields(model, "")
+            if not name.startswith(without)
         ),
     )
 
@@ -50,7 +65,8 @@ def _fields(model: type[BaseModel], prefix: str) -> Iterator[tuple[str, FieldInf
         if field.description:
             yield prefix + name, field
         if section := model_in(field.annotation):
-            yield from _fields(section, f"{prefix}{name}.")
+            entry = "NAME." if get_origin(field.annotation) is dict else ""
+            yield from _fields(section, f"{prefix}{name}.{entry}")
 
 
 def _default(field: FieldInfo) -> str:
@@ -58,7 +74,9 @@ def _default(field: FieldInfo) -> str:
         return "needed"
     if isinstance(field.default, float):
         return f"{field.default:g}"
-    return "none" if field.default in (None, "") else str(field.default).lower()
+    if isinstance(field.default, tuple) and field.default:
+        return f"`{' '.join(field.default)}`"
+    return "none" if field.default in (None, "", (), {}) else str(field.default).lower()
 
 
 def _table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
@@ -67,7 +85,14 @@ def _table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
 
 
 def up_to_date(page: str) -> str:
-    tables = {"faults": faults(), "parameters": keys(Parameters), "vessel": keys(Vessel)}
+    tables = {
+        "faults": faults(),
+        "parameters": keys(Parameters),
+        "vessel": keys(Vessel),
+        "bench": keys(Layout),
+        "scenario": keys(Scenario, without="weather."),
+        "bench_faults": bench_faults(),
+    }
     return _GENERATED.sub(lambda found: found[1] + tables[found[2]] + found[3], page)
 
 

@@ -97,6 +97,7 @@ class Bench:
         return {
             "version": 1,
             "profile": "boat",
+            "namespace": "bench",  # Where no real boat's driver listens.
             "vessel": self.layout.vessel,
             "mission": self.setup.parameters.mission,
             "datum": self.setup.datum.model_dump(),

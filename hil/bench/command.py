@@ -48,7 +48,7 @@ def bench(
     from hil.bench.bench import BenchError
     from hil.bench.cabling import check_cabling
     from hil.bench.layout import find, load_layout
-    from hil.bench.scenario import FAULTS, MISSIONS
+    from hil.bench.scenario import MISSIONS, usual_amount
     from hil.bench.stack import Stack
     from hil.bench.trial import bench_for, save_parameters
     from usv_control.graph.parameters import SimulatorParameters
@@ -65,7 +65,7 @@ def bench(
         with suppress(KeyboardInterrupt), playing.running(folder):
             for device, _, fault in (text.rpartition(":") for text in faults or ()):
                 for station in playing.stations_for(fault, device):
-                    station.faults[fault] = FAULTS[fault][1]
+                    station.faults[fault] = usual_amount(fault)
             save_parameters(playing, folder.resolve() / "parameters.yaml", {})
             show({name: station.stacks_port for name, station in playing.stations.items()}, False)
             remarks.print(f"now: usv run {folder / 'parameters.yaml'}", soft_wrap=True)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 from hil.bench.bench import Bench, BenchError
-from hil.bench.scenario import FAULTS, Expectation, Scenario, Step
+from hil.bench.scenario import Expectation, Scenario, Step, usual_amount
 from hil.bench.stack import Stack
 from hil.bench.station import Station
 from usv_control.errors import InputError, naming
@@ -54,7 +54,7 @@ class Director:
         self._note(step.model_dump_json(exclude_defaults=True))
         for station in self._targets(step) if step.fault else ():
             station.faults[step.fault] = (
-                FAULTS[step.fault][1] if step.amount is None else step.amount
+                usual_amount(step.fault) if step.amount is None else step.amount
             )
         for station in self._targets(step) if step.clear else ():
             station.faults.pop(step.clear, None)

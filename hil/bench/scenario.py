@@ -14,26 +14,31 @@ SHIPPED = Path(__file__).with_name("scenarios")
 MISSIONS = Path(__file__).with_name("missions")
 
 # What each fault does, and its usual amount where it has one.
-FAULTS = {
-    "cut": ("The cable is cut: the port stays, and nothing passes", 1.0),
-    "unplug": ("The adapter is pulled out: the port is gone", 1.0),
-    "power_off": ("The device is off, and then starts from its defaults", 1.0),
+FAULTS: dict[str, tuple[str, float | None]] = {
+    "cut": ("The cable is cut: the port stays, and nothing passes", None),
+    "unplug": ("The adapter is pulled out: the port is gone", None),
+    "power_off": ("The device is off, and then starts from its defaults", None),
     "noise": ("This share of the bytes, both ways, has a bit flipped", 0.002),
-    "split": ("Frames arrive in random pieces", 1.0),
+    "split": ("Frames arrive in random pieces", None),
     "delay": ("Frames arrive this many seconds late, both ways", 0.02),
-    "error": ("The drive reports an error, and stops", 1.0),
-    "blocked": ("The first propeller is blocked", 1.0),
-    "reversed": ("The first thruster is wired backward", 1.0),
-    "no_watchdog": ("A Roboteq keeps its watchdog off", 1.0),
-    "kill_switch": ("The kill switch is on", 1.0),
-    "rc_takeover": ("An RC transmitter has the motors, and leaves them at rest", 1.0),
+    "error": ("The drive reports an error, and stops", None),
+    "blocked": ("The first propeller is blocked", None),
+    "reversed": ("The first thruster is wired backward", None),
+    "no_watchdog": ("A Roboteq keeps its watchdog off", None),
+    "kill_switch": ("The kill switch is on", None),
+    "rc_takeover": ("An RC transmitter has the motors, and leaves them at rest", None),
     "battery_sag": ("The battery falls from 25.6 V to this", 21.2),
-    "no_fix": ("The receiver has no fix", 1.0),
+    "no_fix": ("The receiver has no fix", None),
     "jump": ("The fix lies this many metres north of the truth", 10.0),
-    "frozen_heading": ("The compass repeats its last heading", 1.0),
-    "void_wind": ("The anemometer says that it has no reading", 1.0),
+    "frozen_heading": ("The compass repeats its last heading", None),
+    "void_wind": ("The anemometer says that it has no reading", None),
     "turned": ("The anemometer is mounted this many degrees round", 180.0),
 }
+
+
+def usual_amount(fault: str) -> float:
+    return FAULTS[fault][1] or 0.0
+
 
 Duration = Annotated[Number, Field(ge=0, le=86_400)]
 Size = Annotated[Number, Field(gt=0)]

@@ -6,12 +6,12 @@ from random import Random
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
-from trials import armed, following
+from trials import armed, following, polyline
 
 from usv_control.estimation.navigation.navigator import Navigator
 from usv_control.graph import topics
 from usv_control.safety.reports import Mode
-from usv_control.signals import Heading, Imu, Pose, StampedWrench, Vector
+from usv_control.signals import Course, Heading, Imu, Pose, StampedWrench, TurnRate, Vector
 from usv_control.sim.instruments import GRAVITY, Instruments
 from usv_control.sim.plant import Boat, Plant
 from usv_control.sim.sensors import Noise
@@ -271,3 +271,41 @@ def test_a_fix_that_states_an_absurd_uncertainty_is_no_fix():
     navigator.heading(Heading(0.0, 0.0))
     navigator.position(0.1, Vector(1.0, 2.0), 1e154)
     assert navigator.odometry(0.2) is None
+
+
+def test_a_course_and_a_rate_of_turn_sharpen_a_slow_receiver():
+    def motions(states, rng):
+        for now, pose, (u, v, r), _ in states[::100]:
+            east, north = to_earth(pose.yaw, u - r * 0.4, v - r * 0.85)
+            yield (
+                now,
+                "course",
+                (Course(now, Vector(rng.gauss(east, 0.05), rng.gauss(north, 0.05))),),
+            )
+            yield now, "rate_of_turn", (TurnRate(now, rng.gauss(r, 0.005)),)
+
+    states = voyage(0)
+    plain = list(readings(states, 1, 1.5, False, 60.0))
+    without = rms(errors_of(states, plain))
+    helped = rms(errors_of(states, plain + list(motions(states, Random(0)))))
+    assert helped[2] < 0.8 * without[2]
+    assert helped[1] < without[1]
+
+
+@pytest.mark.parametrize("imu", [True, False])
+def test_a_compass_that_freezes_is_found_before_the_boat_has_turned_far(imu):
+    trial = following({"estimator": True, "simulator.imu": imu})
+    stuck = trial.boat.pose.yaw
+    trial.tamper(topics.HEADING, lambda heading: replace(heading, yaw=stuck))
+    trial.send(topics.PATH, polyline((0, 0), (8, 0), (8, 200)))
+    assert trial.time_until(lambda: "check the compass" in trial.status.cause, 20) < 20
+    assert trial.mode is Mode.ADRIFT
+    assert abs(wrap(trial.boat.pose.yaw - stuck)) < math.radians(60)
+
+
+@pytest.mark.parametrize("imu", [True, False])
+def test_a_compass_that_gives_whole_degrees_is_not_taken_for_frozen(imu):
+    trial = following({"estimator": True, "simulator.imu": imu, "simulator.noise": 0.1}, seconds=1)
+    trial.tamper(topics.HEADING, lambda h: replace(h, yaw=math.radians(round(math.degrees(h.yaw)))))
+    trial.send(topics.PATH, polyline((0, 0), (30, 0)))
+    assert trial.time_until(lambda: trial.mode is Mode.ADRIFT, 60) == math.inf

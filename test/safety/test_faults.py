@@ -13,7 +13,14 @@ from hil.trial import Trial
 from usv_control.graph import topics
 from usv_control.guidance.missions.mission import Hold
 from usv_control.safety.faults import FAULTS
-from usv_control.safety.reports import Mode, Response
+from usv_control.safety.reports import (
+    DriveReading,
+    DriveReadings,
+    LinksReport,
+    Mode,
+    Response,
+    ThrustersReport,
+)
 from usv_control.signals import (
     Battery,
     Fix,
@@ -29,6 +36,7 @@ from usv_control.signals import (
     Wrench,
 )
 from usv_control.vessel.description import load_vessel
+from usv_control.vessel.geodesy import to_degrees
 
 DISARMED, HOLD, FOLLOW, MANUAL = Mode.DISARMED, Mode.HOLD, Mode.FOLLOW, Mode.MANUAL
 EVERY_MODE = (DISARMED, HOLD, FOLLOW, MANUAL)
@@ -189,6 +197,31 @@ def fill_the_disk(trial):
     return lambda: None
 
 
+def links_say(**news):
+    """`thrusters` reports any news at once."""
+
+    def inject(trial):
+        trial.tamper(topics.THRUSTERS_REPORT, lambda good: replace(good, links=LinksReport(**news)))
+        trial.send(topics.THRUSTERS_REPORT, ThrustersReport(trial.now, obeying=True))
+        return lambda: trial.mend(topics.THRUSTERS_REPORT)
+
+    return inject
+
+
+def flat_at_one_drive(trial):
+    drives = tuple(DriveReading("", "", "", 24.0, charge, None, None) for charge in (0.9, 0.05))
+    source = trial.stream(topics.THRUSTER_TELEMETRY, lambda now: DriveReadings(now, drives))
+    full = DriveReadings(0.0, drives[:1])
+    return lambda: (source.kill(), trial.send(topics.THRUSTER_TELEMETRY, full))
+
+
+def fixes_about_the_datum(trial):
+    def fix(now):
+        return Fix(now, *to_degrees(trial.setup.datum, points(trial.boat.pose[:2]))[0])
+
+    trial.stream(topics.FIX, fix)
+
+
 def odometry(**changes):
     return tamper(topics.ODOM, lambda good: replace(good, **changes))
 
@@ -227,6 +260,7 @@ ON_X = {"vessel": "wamv-x"}
 
 ROWS = [
     Row("estop", 0.05, STOP, EVERY_MODE, switch(topics.ESTOP)),
+    Row("estop", 0.05, STOP, EVERY_MODE, links_say(estop=True), case="at a device"),
     Row(
         "estop_link",
         0.5,
@@ -239,8 +273,10 @@ ROWS = [
     Row("intruder", 0.05, STOP, ARMED, intrude),
     Row("safety_monitor", 0.25, STOP, ARMED, silence(topics.COMMAND)),
     Row("thrusters", 0.25, STOP, ARMED, silence(topics.THRUSTERS_REPORT)),
+    Row("watchdog", 0.5, STOP, ARMED, links_say(unguarded="left: no watchdog")),
     Row("all_thrusters", 0.5, STOP, ARMED, silence(topics.THRUSTER_FEEDBACK)),
     taken_over("true", switch(topics.EXTERNAL_CONTROL)),
+    taken_over("at a device", links_say(external_control=True)),
     bad_odometry("silent", silence(topics.ODOM)),
     bad_odometry("not finite", odometry(pose=Pose(math.nan, 0.0, 0.0))),
     bad_odometry("position jump", jump(x=3.5)),
@@ -257,6 +293,15 @@ ROWS = [
     ),
     stale_sensor(
         "heading", silence(topics.HEADING), feed=feeding(topics.HEADING, lambda t: Heading(t, 0.0))
+    ),
+    Row(
+        "datum",
+        3.0,
+        LATCH,
+        AUTOMATIC,
+        tamper(topics.FIX, lambda fix: replace(fix, latitude=fix.latitude + 1e-4)),
+        settings={"datum": {"latitude": 53.0, "longitude": 5.0}},
+        feed=fixes_about_the_datum,
     ),
     lost_follower("dead", kill("path_follower")),
     lost_follower("frozen", freeze("path_follower")),
@@ -277,6 +322,7 @@ ROWS = [
     ),
     flat_battery("charge", battery(0.09)),
     flat_battery("voltage", battery(0.0, 21.0), settings={"safety.battery_critical_voltage": 22}),
+    flat_battery("at a drive", flat_at_one_drive, feed=battery(0.9)),
     lost_keeper("dead", kill("station_keeper")),
     lost_keeper("frozen", freeze("station_keeper")),
     lost_keeper("not finite", not_finite(topics.KEEPER_WRENCH), arises_in=(HOLD,)),
@@ -291,6 +337,7 @@ ROWS = [
     ),
     Row("dp_weights", 0.02, FALL_BACK, (HOLD,), poison_weights, arises_in=(HOLD,)),
     lost_thruster("fault", fail_thruster, settings=ON_X),
+    Row("drive_limit", 0.5, WARN, EVERY_MODE, links_say(warning="left: hot"), bars_arming=False),
     Row("weather", 10.0, WARN, (HOLD,), storm, bars_arming=False, arises_in=(HOLD,)),
     lost_wind("silent", silence(topics.ANEMOMETER)),
     lost_wind(

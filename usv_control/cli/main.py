@@ -4,6 +4,7 @@ Each command imports what it needs when it runs, so that `usv --help` and `usv s
 """
 
 from usv_control.cli import (
+    dockside,
     evaluate,
     identify,
     init,
@@ -30,6 +31,7 @@ app.command()(review.report)
 app.command()(review.replay)
 app.command()(nmea.nmea)
 app.command()(init.init)
+app.command()(dockside.doctor)
 app.command()(identify.identify)
 app.command()(predict.predict)
 app.command()(evaluate.evaluate)
@@ -41,6 +43,10 @@ mission = application("Look at a mission file, or send it. Example: usv mission 
 mission.command("show")(missions.show_mission)
 mission.command("start")(missions.start_mission)
 app.add_typer(mission, name="mission")
+
+thruster = application("Try the thrusters at the dock. Example: usv thruster test boat.yaml")
+thruster.command("test")(dockside.thruster_test)
+app.add_typer(thruster, name="thruster")
 
 reproduce = application("Reproduce a paper's tables and figures. Example: usv reproduce dp -o out")
 reproduce.command("dp")(reproduce_dp.reproduce_dp)

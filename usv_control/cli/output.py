@@ -4,7 +4,6 @@ import json
 from collections.abc import Mapping
 
 from rich.console import Console
-from rich.table import Table
 
 # Without markup, names from users' files stay text.
 results = Console(markup=False, highlight=False, emoji=False)
@@ -15,10 +14,9 @@ def show(values: Mapping[str, object], as_json: bool) -> None:
     if as_json:
         print(json.dumps(values, allow_nan=False))
         return
-    table = Table.grid(padding=(0, 2))
-    for name, value in values.items():
-        table.add_row(name, spell(value))
-    results.print(table)
+    width = max(map(len, values), default=0)
+    for name, value in values.items():  # Never cut or folded, so that a path can be copied.
+        results.print(f"{name:{width}}  {spell(value)}", soft_wrap=True)
 
 
 def spell(value: object) -> str:

@@ -96,9 +96,9 @@ class NmeaPort(Section):
 
     @model_validator(mode="after")
     def _has_a_whole_address(self) -> "NmeaPort":
-        if "://" in self.port or self.udp_address:
-            if not (self.udp_address and self.udp_address[1]):
-                raise ValueError("expected udp://ADDRESS:PORT, such as udp://127.0.0.1:10110")
+        address = self.udp_address
+        if not address[1] if address else "://" in self.port:
+            raise ValueError("expected udp://ADDRESS:PORT, such as udp://127.0.0.1:10110")
         return self
 
 

@@ -23,11 +23,11 @@ _LIFE_OF_ODOMETRY = 1.0
 class NmeaSensors:
     def __init__(self, bus: Bus, setup: Setup) -> None:
         self._bus, self._ports = bus, setup.parameters.nmea.ports
-        self._reader = Reader(setup.parameters.nmea)
+        self.reader = Reader(setup.parameters.nmea)
         self._vane = math.radians(setup.vessel.sensors.anemometer.angle_deg)
         self._byte_time = {name: byte_time(port) for name, port in self._ports.items()}
         self._transcripts = {name: Transcript(name) for name in self._ports}
-        self._problems = dict.fromkeys(self._ports, "nothing has been heard")
+        self.problems = dict.fromkeys(self._ports, "nothing has been heard")
         self._remarked: set[str] = set()
         self._odometry: Odometry | None = None
         self._needs_odometry = False
@@ -49,9 +49,9 @@ class NmeaSensors:
 
     def _on_data(self, port: str, arrival: tuple[float, bytes]) -> None:
         arrived, data = arrival
-        self._problems[port] = ""
+        self.problems[port] = ""
         self._transcripts[port].add(arrived, False, data)
-        for quantity, value, length in self._reader.feed(port, data, arrived):
+        for quantity, value, length in self.reader.feed(port, data, arrived):
             stamp = arrived - length * self._byte_time[port] - self._ports[port].latency
             if value is not None:
                 self._publish(quantity, value, stamp)
@@ -85,8 +85,8 @@ class NmeaSensors:
         self._odometry = odometry
 
     def _on_problem(self, port: str, problem: str) -> None:
-        if problem != self._problems[port]:
-            self._problems[port] = problem
+        if problem != self.problems[port]:
+            self.problems[port] = problem
             self._bus.log(f"{port}: {problem}", warning=True)
 
     def _send_traffic(self) -> None:
@@ -95,10 +95,10 @@ class NmeaSensors:
                 self._publish_traffic(traffic)
 
     def _diagnose(self) -> None:
-        reader = self._reader
+        reader = self.reader
         rows = [
             Finding(f"sensors: {port}", Level.ERROR if problem else Level.OK, problem or "ok")
-            for port, problem in self._problems.items()
+            for port, problem in self.problems.items()
         ]
         rows.append(Finding("sensors: sentences", Level.OK, "ok", {"corrupt": reader.corrupt}))
         for quantity in QUANTITIES:

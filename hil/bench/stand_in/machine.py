@@ -69,5 +69,5 @@ class WDT:
             _levels[int(pin)] = int(level)
 
 
-sys.modules["machine"] = sys.modules["__main__"]
+sys.modules["machine"] = __import__("__main__")
 __import__("main")

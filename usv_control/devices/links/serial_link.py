@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from usv_control.devices.links.link import Link
 from usv_control.devices.parameters import LinkSection
 from usv_control.devices.ports import REOPEN_PERIOD, Port, PortError, Transcript
+from usv_control.safety.freshness import NEVER
 
 _TICK = 0.01
 
@@ -24,6 +25,7 @@ class SerialLink:
         self.transcript = Transcript(name)
         self._section, self._now = section, clock
         self._port: Port | None = None
+        self.last_sent = NEVER
         self._ending = False
         self._thread = threading.Thread(target=self._keep_open, name=name, daemon=True)
 
@@ -74,4 +76,5 @@ class SerialLink:
             except PortError as error:
                 self._port, self.link.port_problem = None, str(error)
             else:
+                self.last_sent = now
                 self.transcript.add(now, True, data)

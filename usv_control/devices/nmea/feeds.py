@@ -90,11 +90,12 @@ class Feed:
             try:
                 for data in listen(self._port):
                     if self._ending:
-                        return None
+                        return
                     if data:
                         self._on_data((self._now(), data))
             except OSError as error:
                 self._on_problem(str(error))
                 time.sleep(REOPEN_PERIOD)
             else:
-                return self._on_problem(f"{self._port.port} has been played to its end")
+                self._on_problem(f"{self._port.port} has been played to its end")
+                return

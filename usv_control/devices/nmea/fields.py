@@ -1,4 +1,4 @@
-"""A sentence's fields as numbers. Whatever is empty, garbled or out of range is void, never zero."""
+"""A sentence's fields as numbers. What is empty, garbled or out of range is void, never zero."""
 
 import math
 import re

@@ -53,7 +53,7 @@ class Reading(NamedTuple):
 
 
 class Reader:
-    """Among the sources that the parameters allow, it keeps to the first that has the best sentence.
+    """Of the sources that the parameters allow, it keeps to the first with the best sentence.
 
     It never falls back on another, which would be an instrument with another mounting.
     """
@@ -70,18 +70,28 @@ class Reader:
         """The good readings of each quantity, from every source."""
         self.void = Counter[str]()
         """By quantity."""
-        self.corrupt = self.ignored = 0
+        self.sound, self.corrupt_on = Counter[str](), Counter[str]()
+        """Sentences, by port."""
+        self.ignored = 0
+
+    @property
+    def corrupt(self) -> int:
+        return self.corrupt_on.total()
+
+    def wish(self, quantity: str) -> str:
+        return str(getattr(self._parameters, quantity))
 
     def feed(self, port: str, data: bytes, now: float) -> Iterator[Reading]:
         for sentence in self._decoders[port].feed(data):
             if sentence is None:
-                self.corrupt += 1
+                self.corrupt_on[port] += 1
             else:
+                self.sound[port] += 1
                 yield from self._read(port, sentence, now)
 
     def ambiguity(self, quantity: str) -> str:
         """Says so if two instruments give the chosen sentence, and nothing says which to use."""
-        chosen, wish = self.chosen.get(quantity), getattr(self._parameters, quantity)
+        chosen, wish = self.chosen.get(quantity), self.wish(quantity)
         for rival in self.heard[quantity] if chosen else ():
             assert chosen
             same = rival.kind == chosen.kind and rival.matches(wish)
@@ -122,7 +132,7 @@ class Reader:
         heard = self.heard[quantity]
         if source in heard or len(heard) < _MOST_SOURCES:
             heard[source] += 1
-        if not source.matches(getattr(self._parameters, quantity)):
+        if not source.matches(self.wish(quantity)):
             return False
         if is_better := rank < self._ranks.get(quantity, rank + 1):
             self.chosen[quantity], self._ranks[quantity] = source, rank
