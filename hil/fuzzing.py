@@ -47,8 +47,8 @@ class _Nmea:
     def feed(self, data: bytes) -> list[Any]:
         values = [reading.value for reading in self.reader.feed("p", data, 0.0)]
         for value in filter(None, values):
-            numbers = value.velocity if isinstance(value, Wind) else value
-            numbers = numbers[:3] if isinstance(value, Position) else numbers  # type: ignore[index]
+            numbers: Any = value.velocity if isinstance(value, Wind) else value
+            numbers = numbers[:3] if isinstance(value, Position) else numbers
             assert math.isfinite(numbers if isinstance(numbers, float) else sum(numbers)), value
         return values
 

@@ -43,7 +43,7 @@ class Port:
         """Whatever has come, as soon as anything has."""
         try:
             ready = select.select([self._serial], [], [], wait)[0]
-            return self._serial.read(_MOST_READ) if ready else b""  # type: ignore[no-any-return]
+            return self._serial.read(_MOST_READ) if ready else b""
         except OSError:
             raise PortError(f"{self._path} was unplugged") from None
 

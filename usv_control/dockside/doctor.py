@@ -1,7 +1,7 @@
 """Every check of a boat, in the order in which one would mend them."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 
 from usv_control.control.capability import capability
 from usv_control.control.following.follower import PathFollower
@@ -26,7 +26,7 @@ def examine(
     share: float | None,
     say: Callable[[str], None],
     witness: Witness | None,
-) -> Iterator[Finding]:
+) -> Generator[Finding, None, None]:
     """The thrusters run only if `share` says how hard."""
     parameters = setup.parameters
     yield from _check_files(setup)
@@ -65,7 +65,7 @@ def _check_files(setup: Setup) -> Iterator[Finding]:
         yield judged(
             "vessel",
             vessel.name,
-            "that is a simulator's boat; describe your own with `usv init`, and name it in `vessel`",
+            "that is a simulator's boat; name your own in `vessel`, as `usv init` does",
             ok="vessel" in parameters.model_fields_set,
         )
     needed = resistance(vessel.hull, vessel.cruise_speed, 0.0, 0.0).surge

@@ -75,7 +75,7 @@ def _stream(setup: Setup, lookout: Lookout, topic: Topic[Any], needed: bool) -> 
         heard = [(at, fix) for at, fix in heard if math.isfinite(fix.latitude)]
     if len(heard) < 2:
         remedy = {
-            "odom": f"start your odometry on /{setup.parameters.namespace}/odom, or set `estimator`",
+            "odom": f"publish /{setup.parameters.namespace}/odom, or set `estimator: true`",
             "fix": "check the receiver's view of the sky; `usv nmea PORT` shows what it says",
             "heading": "a magnetic compass needs nmea.variation_deg; `usv nmea PORT` shows more",
         }.get(topic.name, "the boat can sail without it, but holds less well in gusts")
@@ -122,10 +122,11 @@ def _datum(setup: Setup, lookout: Lookout) -> Iterator[Finding]:
         found, _, remedy = check.problem.partition("; ")
         yield judged("datum", found or "`odom` and `fix` agree", remedy, ok=not found)
         return
-    away = math.hypot(*to_map(datum, np.array([[fixes[-1].latitude, fixes[-1].longitude]]))[0])
+    here = fixes[-1].latitude, fixes[-1].longitude
+    away = math.hypot(*to_map(datum, np.array([here]))[0])
     yield judged(
         "datum",
-        f"it is {away:.0f} m from the boat, which is at {fixes[-1].latitude:.6f}, {fixes[-1].longitude:.6f}",
+        f"it is {away:.0f} m from the boat, which is at {here[0]:.6f}, {here[1]:.6f}",
         "correct `datum`, or the mission's origin: check their signs and order",
         ok=away <= setup.parameters.max_transit,
     )

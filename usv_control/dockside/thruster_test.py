@@ -10,7 +10,7 @@ from usv_control.dockside.rig import Rig
 from usv_control.dockside.watchdogs import check_watchdog
 
 Witness = Callable[[str], tuple[str, bool]]
-"""Asked about a thruster, says which one turned ("" for none), and whether it first pushed ahead."""
+"""Says which thruster turned ("" for none), and whether it first pushed ahead."""
 
 _LAST_READINGS = 0.3
 _TOLERATED_RATIO = 2.5

@@ -21,7 +21,8 @@ from usv_control.vessel.geodesy import Place
 
 _FRAME = r"^[A-Za-z][\w/]*$"
 _NAME = r"/?[A-Za-z][A-Za-z0-9_]*(/[A-Za-z][A-Za-z0-9_]*)*"
-_FILE_KEYS = ("vessel", "mission", "follower.law", "follower.gains", "simulator.vessel")
+_FILES_OR_NAMES = ("vessel", "mission", "follower.law", "follower.gains", "simulator.vessel")
+_PATHS = ("recorder.folder", "links.*.port", "nmea.ports.*.port")
 
 
 class Frames(Section):
@@ -111,7 +112,8 @@ class Parameters(Section):
     @model_validator(mode="after")
     def _has_usable_devices(self) -> "Parameters":
         """A simulation takes a boat's file as it is, and touches none of its devices."""
-        ports = [device.port for device in (*self.links.values(), *self.nmea.ports.values())]
+        ports = [link.port for link in self.links.values()]
+        ports += [instrument.port for instrument in self.nmea.ports.values()]
         if ports and self.profile not in ("boat", "sim"):
             raise ValueError(f"`links` and `nmea` need the profile boat, not {self.profile}")
         if self.profile != "boat":
@@ -197,16 +199,21 @@ def overlay(data: dict[str, Any], settings: Mapping[str, Any]) -> None:
 
 def _resolve_files(data: dict[str, Any], folder: Path) -> None:
     """A file named in a parameter file is found beside it. A bare word is a shipped name."""
-    for *groups, name in (key.split(".") for key in _FILE_KEYS):
-        section = data.get(groups[0]) if groups else data
-        value = section.get(name) if isinstance(section, dict) else None
-        if isinstance(section, dict) and isinstance(value, str) and Path(value).suffix:
-            section[name] = str(folder / Path(value).expanduser())
-    nmea = data.get("nmea")
-    ports = nmea.get("ports") if isinstance(nmea, dict) else None
-    for port in ports.values() if isinstance(ports, dict) else ():
-        if isinstance(port, dict) and isinstance(name := port.get("port"), str) and ":" not in name:
-            port["port"] = str(folder / Path(name).expanduser()) if name else name
-    recorder = data.get("recorder")
-    if isinstance(recorder, dict) and isinstance(logs := recorder.get("folder"), str) and logs:
-        recorder["folder"] = str(folder / Path(logs).expanduser())
+    for dotted in *_FILES_OR_NAMES, *_PATHS:
+        *groups, name = dotted.split(".")
+        for section in _sections_at(data, groups):
+            value = section.get(name)
+            if not isinstance(value, str) or "://" in value:
+                continue
+            if value if dotted in _PATHS else Path(value).suffix:
+                section[name] = str(folder / Path(value).expanduser())
+
+
+def _sections_at(data: Any, groups: list[str]) -> Iterator[dict[str, Any]]:
+    """`*` stands for every key."""
+    if isinstance(data, dict) and not groups:
+        yield data
+    elif isinstance(data, dict):
+        for key, inner in data.items():
+            if groups[0] in ("*", key):
+                yield from _sections_at(inner, groups[1:])

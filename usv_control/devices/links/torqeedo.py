@@ -61,7 +61,7 @@ class MotorDriver:
             if frame.kind != tq_bus.REPLY:
                 continue  # Many two-wire adapters hear themselves.
             if (self._asked, len(frame.data)) == (tq_bus.ASK_STATUS, tq_bus.STATUS_DATA.size):
-                self._on_status(*tq_bus.STATUS_DATA.unpack(frame.data), now)
+                self._on_status(frame.data, now)
             elif self._asked == tq_bus.ASK_PARAMETERS:
                 self._on_parameters(frame.data)
             self._asked, self._bus_free = b"", now
@@ -88,7 +88,8 @@ class MotorDriver:
         self._asked, self._bus_free = frame.kind, now + _LONGEST_EXCHANGE
         return frame.encode()
 
-    def _on_status(self, status: int, errors: int, now: float) -> None:
+    def _on_status(self, data: bytes, now: float) -> None:
+        status, errors = tq_bus.STATUS_DATA.unpack(data)
         telemetry, self._errors = self.telemetry, errors
         telemetry.heard = telemetry.checked = now
         telemetry.estop = bool(status >> _EMERGENCY_STOP & 1)
