@@ -27,21 +27,24 @@ def show_mission(
 
     Example: usv mission show demo
     """
-    from usv_control.analysis.report.chart import mission_picture
     from usv_control.cli.mission_view import mission_fields, mission_view
     from usv_control.graph.parameters import load_parameters
     from usv_control.graph.setup import Setup
+    from usv_control.guidance.missions.files import check_mission, load_mission
 
     if picture and picture.suffix.lower() != ".svg":
         raise InputError(f"{picture}: the name of the picture ends in .svg")
-    setup = Setup(load_parameters("sim", {"mission": file, "vessel": vessel}))
-    if (mission := setup.mission) is None:
-        raise InputError("the name of the mission file is empty")
+    setup, mission = Setup(load_parameters("sim", {"vessel": vessel})), load_mission(file)
+    with naming(file):
+        check_mission(mission, setup.fence_margin)
+    fields = mission_fields(mission, setup)
     if as_json:
-        show(mission_fields(mission, setup), as_json)
+        show(fields, as_json)
     else:
-        results.print(mission_view(mission, setup, results.width))
+        results.print(mission_view(mission, fields, setup.vessel.name, results.width))
     if picture:
+        from usv_control.analysis.report.chart import mission_picture
+
         try:
             picture.write_text(mission_picture(mission), encoding="utf-8")
         except OSError as error:

@@ -32,7 +32,7 @@ def report(
     from usv_control.analysis.report.export import write_csv
     from usv_control.analysis.report.findings import findings_of
     from usv_control.analysis.report.html import MAX_RUNS, page_of
-    from usv_control.analysis.report.run import read_run
+    from usv_control.analysis.report.run import Run
     from usv_control.logs.reader import Log
 
     if len(logs) > MAX_RUNS:
@@ -40,7 +40,7 @@ def report(
     opened = [Log(path) for path in logs]
     output = output or logs[0].with_suffix(".html" if len(logs) == 1 else ".compared.html")
     _check_outputs([output, csv])
-    runs = [read_run(log) for log in opened]
+    runs = [Run(log) for log in opened]
     with _writing(output) as file:
         file.write(page_of(runs))
     if csv:

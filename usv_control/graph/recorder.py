@@ -19,9 +19,11 @@ _NOT_RECORDED = (topics.CLOCK, topics.MARKERS, topics.SEND_MISSION)
 
 
 def recorded_topics() -> list[Topic[object]]:
+    """Where two share a name, the first stands for both."""
     named = [topic for topic in vars(topics).values() if isinstance(topic, Topic)]
     journals = [*topics.TICKS.values(), *topics.INSIGHTS.values()]
-    return [topic for topic in named + journals if topic not in _NOT_RECORDED]
+    by_name = {topic.name: topic for topic in reversed(named + journals)}
+    return [topic for topic in reversed(by_name.values()) if topic not in _NOT_RECORDED]
 
 
 class RecorderNode:

@@ -34,7 +34,7 @@ class LogWriter:
         self._reserve, self._namespace = reserve, dossier.facts["namespace"]
         self._check_room()
         self._epoch_ns = round(epoch * 1e9)
-        self._channels: dict[Carried[Any], int] = {}
+        self._channels: dict[str, int] = {}
         self._schemas: dict[str, int] = {}
         self._file = SealedFile(self.path)
         self._mcap = Writer(cast(IO[bytes], self._file))
@@ -48,7 +48,7 @@ class LogWriter:
         steady, wall = self._epoch_ns, round(epoch * 1e9)
         for now, topic, data in messages:
             at = round(now * 1e9)
-            add(channels.get(topic) or self._register(topic), at + steady, data, at + wall)
+            add(channels.get(topic.name) or self._register(topic), at + steady, data, at + wall)
 
     def commit(self) -> None:
         """What has been added survives a power cut once this returns."""
@@ -87,10 +87,10 @@ class LogWriter:
             self._schemas[ros_type] = self._mcap.register_schema(
                 ros_type.replace("/", "/msg/"), "ros2msg", definition_of(ros_type).encode()
             )
-        self._channels[topic] = self._mcap.register_channel(
+        self._channels[topic.name] = self._mcap.register_channel(
             full_name(self._namespace, topic.name),
             "cdr",
             self._schemas[ros_type],
             {"offered_qos_profiles": ""},
         )
-        return self._channels[topic]
+        return self._channels[topic.name]

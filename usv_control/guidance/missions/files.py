@@ -1,6 +1,6 @@
 """Any mission file in, a checked mission out."""
 
-from collections.abc import Callable
+import re
 from pathlib import Path
 
 import numpy as np
@@ -14,27 +14,41 @@ from usv_control.guidance.limits import (
     MAX_PATH_POINTS,
     MAX_RANGE,
 )
+from usv_control.guidance.missions.gpx import read_gpx
 from usv_control.guidance.missions.mission import Mission
 from usv_control.guidance.missions.native import read_native
 from usv_control.guidance.missions.plan import read_plan
+from usv_control.guidance.missions.table import read_table
+from usv_control.guidance.missions.text import read_any_text
+from usv_control.guidance.missions.waypoints import HEADER, read_waypoints
 
 _NATIVE = (".yaml", ".yml")
-_OTHER_READERS: dict[str, Callable[[Path], Mission]] = {".plan": read_plan}
+_TABLES = (".csv", ".tsv", ".txt")
+_OTHERS = (".plan", ".waypoints", ".gpx", *_TABLES)
 
 
 def load_mission(name_or_path: str | Path) -> Mission:
+    """`FILE.gpx#2` is the second route or track of that file."""
     path = shipped.named_or_path(name_or_path, shipped.MISSIONS)
     return read_native(path, _read_other) if path.suffix.lower() in _NATIVE else _read_other(path)
 
 
 def _read_other(path: Path) -> Mission:
     suffix = path.suffix.lower()
+    if suffix not in _OTHERS and (part := re.fullmatch(r"(.*?\.gpx)#(.*)", str(path), re.I)):
+        return read_gpx(Path(part[1]), part[2])
     if suffix in _NATIVE:
         raise InputError(f"{path}: one YAML mission cannot include another")
-    if suffix not in _OTHER_READERS:
-        known = ", ".join((*_NATIVE, *_OTHER_READERS))
+    if suffix not in _OTHERS:
+        known = ", ".join((*_NATIVE, *_OTHERS))
         raise InputError(f"{path}: the name of a mission file ends in one of {known}")
-    return _OTHER_READERS[suffix](path)
+    if suffix == ".plan":
+        return read_plan(path)
+    if suffix == ".gpx":
+        return read_gpx(path)
+    text = read_any_text(path)
+    is_table = suffix in _TABLES and not HEADER.search(text)
+    return read_table(path, text) if is_table else read_waypoints(path, text)
 
 
 def check_size(mission: Mission) -> None:

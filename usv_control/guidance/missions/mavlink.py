@@ -9,8 +9,10 @@ import numpy as np
 from usv_control.errors import InputError
 from usv_control.guidance.fence import Zone
 from usv_control.guidance.limits import MAX_PATH_POINTS
-from usv_control.guidance.missions.mission import Follow, Hold, Mission, Step, joined
-from usv_control.vessel.geodesy import Place, to_map
+from usv_control.guidance.missions.mission import Follow, Hold, Mission, Step, geographic, joined
+
+Position = tuple[float, float]
+"""Latitude and longitude."""
 
 WAYPOINT, LOITER_FOREVER, LOITER_TURNS, LOITER_TIME, RETURN, LAND, TAKE_OFF = range(16, 23)
 LOITER_TO_ALTITUDE, SPLINE_WAYPOINT, VTOL_TAKE_OFF, VTOL_LAND = 31, 82, 84, 85
@@ -23,6 +25,13 @@ _GOES_SOMEWHERE = {
 _WAITS = {WAYPOINT, SPLINE_WAYPOINT, LOITER_TIME, DELAY}
 _GEOGRAPHIC_FRAMES = {0, 3, 5, 6, 10, 11}
 _AIR_AND_GROUND_SPEED = {0, 1}
+_ENDINGS = {LOITER_FOREVER: "an endless loiter", RETURN: "the return"}
+_KINDS = {
+    "camera": {200, 202, 203, 206, 214, 530, 2000, 2001, 2500, 2501},
+    "gimbal": {195, 196, 197, 201, 204, 205, 1000},
+    "relay or servo": {181, 182, 183, 184},
+    "rally point": {5100},
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,40 +47,52 @@ class Item:
 
 
 def mission_of(
-    items: Sequence[Item], home: Place, speed: float, zones: Sequence[Zone] = ()
+    items: Sequence[Item],
+    home: Position | None,
+    speed: float,
+    zones: Sequence[Zone] = (),
+    unused: Sequence[str] = (),
 ) -> Mission:
     """`zones` are in degrees. `speed` holds until an item changes it; NaN is the vessel's own."""
     steps: list[Step] = []
     ignored: dict[str, None] = {}
-    start = here = np.array([[home.latitude, home.longitude]])
-    default_speed, ended = speed, ""
+    here, default_speed, ended = home, speed, ""
     for item in _in_running_order(items):
         first, second = item.parameters[:2]
         if ended:
             ignored[f"{item.place}: comes after {ended}"] = None
         elif item.command in _GOES_SOMEWHERE or item.command in (RETURN, DELAY):
-            there = start if item.command == RETURN else _position(item)
-            if there is not None:
+            if there := home if item.command == RETURN else position_of(item):
                 here = there
-                steps.append(Follow(here, np.array([speed])))
-            if item.command in _WAITS and first > 0:
-                steps.append(Hold(here, math.nan, first))
-            ended = {LOITER_FOREVER: "an endless loiter", RETURN: "the return"}.get(
-                item.command, ""
-            )
+                steps.append(Follow(np.array([here]), np.array([speed])))
+            elif item.command == RETURN or here is None:
+                ignored[f"{item.place}: it needs a home, and the file gives none"] = None
+            if item.command == LOITER_TURNS:
+                ignored[f"{item.place}: the turns of a loiter; its point is sailed through"] = None
+            if here and item.command in _WAITS and first > 0:
+                steps.append(Hold(np.array([here]), math.nan, first))
+            ended = _ENDINGS.get(item.command, "")
         elif item.command == CHANGE_SPEED and first in _AIR_AND_GROUND_SPEED:
             speed = second if second > 0 else default_speed if second == -2 else speed
-        elif item.command in (TAKE_OFF, VTOL_TAKE_OFF):
-            ignored[f"{item.place}: take-off"] = None
         else:
-            ignored[f"{item.place}: command {item.command}, which a boat has no use for"] = None
+            ignored[f"{item.place}: {_in_words(item.command)}"] = None
     if not steps:
         raise InputError("it has no waypoint")
-    in_degrees = Mission(joined(steps), start, home, tuple(zones), tuple(ignored))
-    return in_degrees.moved(lambda degrees: to_map(home, degrees))
+    start = np.array([home]) if home else steps[0].points
+    returns = ended == _ENDINGS[RETURN] and home is not None
+    return geographic(
+        Mission(joined(steps), start, None, tuple(zones), (*ignored, *unused), returns)
+    )
 
 
-def _position(item: Item) -> np.ndarray | None:
+def _in_words(command: int) -> str:
+    if command in (TAKE_OFF, VTOL_TAKE_OFF):
+        return "take-off"
+    kind = next((f" ({name})" for name, commands in _KINDS.items() if command in commands), "")
+    return f"command {command}{kind}"
+
+
+def position_of(item: Item) -> Position | None:
     """None where the item means "here", which MAVLink writes as zeros or leaves unset."""
     latitude, longitude = item.parameters[4:6]
     if item.command == DELAY or latitude == longitude == 0 or math.isnan(latitude + longitude):
@@ -82,7 +103,7 @@ def _position(item: Item) -> np.ndarray | None:
         raise InputError(f"{item.place}: frame {item.frame} is not latitude and longitude")
     if abs(latitude) > 90 or abs(longitude) > 180:
         raise InputError(f"{item.place}: {latitude:g}, {longitude:g} is no latitude and longitude")
-    return np.array([[latitude, longitude]])
+    return latitude, longitude
 
 
 def _in_running_order(items: Sequence[Item]) -> Iterator[Item]:

@@ -73,6 +73,13 @@ class Mission:
         )
 
 
+def geographic(in_degrees: Mission) -> Mission:
+    """A mission whose points are latitudes and longitudes, in metres from its home."""
+    latitude, longitude = in_degrees.home[0].tolist()
+    origin = Place(latitude=latitude, longitude=longitude)
+    return replace(in_degrees.moved(lambda degrees: to_map(origin, degrees)), origin=origin)
+
+
 def joined(steps: Iterable[Step]) -> tuple[Step, ...]:
     """`steps` with each run of paths made one path, so that the boat does not stop between them."""
     result: list[Step] = []

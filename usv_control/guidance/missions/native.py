@@ -140,13 +140,14 @@ def read_native(path: Path, read_other: Callable[[Path], Mission]) -> Mission:
             steps.append(Follow(points, np.full(len(points), speed or math.nan)))
 
     zones = [_zone(zone, origin, keep_out=zone is not file.fence) for zone in file.zones()]
-    first = included.get(file.steps[0].file)
+    first, last = (included.get(file.steps[k].file) for k in (0, -1))
     return Mission(
         steps=joined(steps),
         home=first.home if first else steps[0].points[:1],
         origin=origin,
         zones=(*zones, *(zone for part in included.values() for zone in part.zones)),
         ignored=tuple(f"{n}, {item}" for n, part in included.items() for item in part.ignored),
+        returns=last is not None and last.returns,
     )
 
 

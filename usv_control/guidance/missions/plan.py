@@ -10,12 +10,13 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
-from usv_control.documents import read_text, validate
+from usv_control.documents import validate
 from usv_control.errors import InputError, naming
 from usv_control.guidance.fence import Zone
 from usv_control.guidance.missions.mavlink import Item, mission_of
 from usv_control.guidance.missions.mission import Mission
-from usv_control.vessel.geodesy import Latitude, Longitude, Place
+from usv_control.guidance.missions.text import read_any_text
+from usv_control.vessel.geodesy import Latitude, Longitude
 
 # QGroundControl shows and uses the hover speed for these MAV_TYPEs, and the cruise speed otherwise.
 _MULTIROTORS = {2, 3, 4, 13, 14, 15}
@@ -74,15 +75,20 @@ class _GeoFence(_Part):
     circles: list[_Circle] = []
 
 
+class _Rally(_Part):
+    points: list[object] = []
+
+
 class _Plan(_Part):
     file_type: Literal["Plan"]
     mission: _Route
     geo_fence: _GeoFence = _GeoFence()
+    rally_points: _Rally = _Rally()
 
 
 def read_plan(path: Path) -> Mission:
     try:
-        data = json.loads(read_text(path))
+        data = json.loads(read_any_text(path))
     except json.JSONDecodeError as error:
         raise InputError(f"{path}, line {error.lineno}: not JSON: {error.msg}") from None
     except RecursionError:
@@ -94,9 +100,10 @@ def read_plan(path: Path) -> Mission:
     with naming(path):
         return mission_of(
             list(_flattened(route.items, "mission.items")),
-            Place(latitude=latitude, longitude=longitude),
+            (latitude, longitude) if latitude or longitude else None,
             speed or math.nan,
             list(_zones(plan.geo_fence)),
+            [f"rallyPoints.points[{k}]: rally point" for k in range(len(plan.rally_points.points))],
         )
 
 

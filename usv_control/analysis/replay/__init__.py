@@ -1,0 +1,1 @@
+"""`usv replay`: the recorded inputs of a run through the code as it is now."""

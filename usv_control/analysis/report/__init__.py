@@ -1,0 +1,1 @@
+"""`usv report`: a run as one HTML page."""
