@@ -5,8 +5,7 @@
 For each seed it draws a true boat, which only the simulator knows, and runs `usv init` on rough
 dimensions, the identification mission, `usv identify` and `usv train`. A test mission in other
 weather is then sailed with the first guess, the fitted file and the true one. `ratios` are the
-cross-track and holding errors over those with the true file, and a policy's are over those of a
-policy trained on the true file.
+cross-track and holding errors over those of the derived gains with the true file.
 """
 
 import argparse
@@ -156,8 +155,6 @@ def commission(seed: int, folder: Path, train: bool) -> dict[str, Any]:
         trained = chain.usv("train", recipe, "--vessel", "fitted.yaml", "-o", "fitted.onnx")
         row |= {"sail": trained["sail"], "why": trained["why"]}
     row["chain_cpu_s"] = round(chain.cpu_s)
-    if train:
-        chain.usv("train", recipe, "--vessel", "true.yaml", "-o", "true.onnx")
 
     weathers = [weather(truth, rng) for _ in range(TEST_WEATHERS)]
 
@@ -174,14 +171,14 @@ def commission(seed: int, folder: Path, train: bool) -> dict[str, Any]:
     row["first_guess"] = compared(errors("vessel", "pid"), with_truth)
     row["fitted"] = compared(errors("fitted", "pid"), with_truth)
     if train:
-        row["policy"] = compared(errors("fitted", "fitted.onnx"), errors("true", "true.onnx"))
+        row["policy"] = compared(errors("fitted", "fitted.onnx"), with_truth)
     return row
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, nargs="+", default=[100, 101, 102, 103, 104])
-    parser.add_argument("--train", action="store_true", help="also train and sail policies")
+    parser.add_argument("--train", action="store_true", help="also train and sail a policy")
     parser.add_argument("--keep", type=Path, help="a folder in which to leave each boat's files")
     options = parser.parse_args()
     with TemporaryDirectory() as scratch:

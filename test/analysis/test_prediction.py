@@ -1,29 +1,15 @@
 import io
-from pathlib import Path
 
 import numpy as np
 import pytest
+from replays import VRX, replays_within_tolerance
 
-from usv_control.analysis.prediction import predict
 from usv_control.analysis.recordings import read_recording
 from usv_control.errors import InputError
 from usv_control.vessel.description import load_vessel
 
-VRX = Path(__file__).parents[1] / "data" / "vrx"
 RUNS = sorted(VRX.glob("*.csv"))
 CIRCLE = (VRX / "H_circle.csv").read_text()
-
-
-def replays_within_tolerance(path, vessel):
-    recording = read_recording(path, vessel)
-    truth, error = recording.motion, predict(vessel, recording) - recording.motion
-    travelled = np.hypot(*np.diff(truth[:, :2], axis=0).T).sum()
-    if "azimuth" in path.name:
-        limits = (0.06, 0.06, 0.03, 0.06 * travelled)
-    else:
-        limits = (0.03, 0.03, 0.01, max(0.03 * travelled, 0.3))
-    found = (*np.sqrt(np.mean(error[:, 3:] ** 2, axis=0)), np.hypot(*error[-1, :2]))
-    return all(np.less_equal(found, limits))
 
 
 def test_all_the_recordings_are_there():

@@ -12,13 +12,14 @@ from typing import NamedTuple
 
 from usv_control.control.capability import capability
 from usv_control.control.following.envelope import envelope_of
+from usv_control.control.following.likeness import drive_lateness
 from usv_control.control.following.parameters import FollowerParameters
 from usv_control.control.following.rig import PERIOD
 from usv_control.errors import InputError
 from usv_control.guidance.path import Path, Progress
 from usv_control.signals import Demand, Situation, Wrench
 from usv_control.vessel.description import Vessel
-from usv_control.vessel.frames import clip, wrap
+from usv_control.vessel.frames import clip, to_body, wrap
 from usv_control.vessel.hull import resistance
 
 LAW = "identify"
@@ -42,9 +43,10 @@ _ONWARD = Manoeuvre(4.0, 1.0)
 _TURN_RATE = 0.45
 _HEADING_BAND = 0.6
 """The error at which the whole moment is used, rad."""
-_HEADING_LEAD = 1.2
+_HEADING_LEAD = 0.8
+_LEAN = 0.5
 _TRIM_TIME = 6.0
-_GROWTH, _SHRINKAGE = 0.05, 0.3
+_GROWTH, _SHRINKAGE = 0.07, 0.2
 """Of the force and the moment, each second."""
 _MOST_SHARE = 0.85
 """Of what the thrusters can give. The rest is for steering."""
@@ -56,7 +58,7 @@ def _programme(side: float, vigour: float, sideways: bool) -> Iterator[list[Mano
     """Steps separate inertia from drag, and several sizes of them linear drag from quadratic."""
     yield [Manoeuvre(2.5, 0.0), Manoeuvre(2.0, -vigour), Manoeuvre(4.0, 0.3 * vigour)]
     yield [Manoeuvre(3.5, vigour, veer=0.7 * turn * side) for turn in (1, -1, 1, -1)]
-    yield [Manoeuvre(2.0, -0.3), Manoeuvre(4.0, 0.0, moment=side * vigour)]
+    yield [Manoeuvre(3.0, -0.7), Manoeuvre(4.0, 0.0, moment=side * vigour)]
     if sideways:
         yield [Manoeuvre(3.0, 0.0, side * vigour), Manoeuvre(5.0, 0.0, -side * vigour)]
         yield [Manoeuvre(2.5, 0.5, turn * side * vigour) for turn in (-1, 1)]
@@ -82,6 +84,8 @@ class Exciter:
         moment = resistance(vessel.hull, 0.0, 0.0, _TURN_RATE).yaw + 0.3 * inertia.yaw * _TURN_RATE
         self._force = min(0.5 * force, self._most.surge)
         self._moment = min(0.5 * moment, self._most.yaw)
+        pause = max(thruster.reversal_pause for thruster in vessel.thrusters)
+        self._lead = _HEADING_LEAD + drive_lateness(vessel) + pause / 2
         self._corridor = max(3.0, vessel.length)
         self._figures = cycle(
             figure
@@ -108,7 +112,7 @@ class Exciter:
 
     def _start_afresh(self) -> None:
         self._figure: list[Manoeuvre] = []
-        self._elapsed = self._trim = self._farthest = 0.0
+        self._elapsed = self._sluggish_for = self._trim = self._farthest = 0.0
 
     def step(self, dt: float, speed: float, seen: Situation) -> Demand:
         """The monitor lowers `speed` where the fence lies ahead."""
@@ -118,7 +122,10 @@ class Exciter:
         now = self._manoeuvre(dt, speed, progress)
         lookahead = max(1.5 * self._corridor, 5.0 * speed) if progress.joined else 0.0
         aim = progress.path.point_at(progress.distance + lookahead)
-        error = wrap(math.atan2(aim.y - y, aim.x - x) + now.veer - yaw)
+        # Leaning against its own drift keeps a slippery hull from skating across the path.
+        bearing = wrap(math.atan2(aim.y - y, aim.x - x) - yaw)
+        _, drift = to_body(bearing, u, v)
+        error = wrap(bearing - math.atan2(_LEAN * drift, max(speed, _CREEP_SPEED)) + now.veer)
         speed = min(speed, _CREEP_SPEED + 0.15 * (progress.remaining + progress.cross_track))
 
         turn = self._steer(dt, error, r) if now.moment is None else now.moment
@@ -127,12 +134,15 @@ class Exciter:
             surge = max(0.0, math.cos(error))
             if abs(error) < _HEADING_BAND and u < 0.9 * speed:
                 self._force = min(self._force * (1.0 + _GROWTH * dt), self._most.surge)
-        if u > 1.1 * speed and surge > 0.0 and speed > _CREEP_SPEED:
+        if u > 1.15 * speed and surge > 0.0 and speed > _CREEP_SPEED:
             self._force *= 1.0 - _SHRINKAGE * dt * (u < 1.3 * speed)
-        if abs(turn) >= 1.0 and turn * r < 0.8 * _TURN_RATE * abs(turn):
+        # A boat that swings to and fro has too much moment, though it often turns slowly.
+        sluggish = abs(turn) >= 0.9 and abs(r) < 0.7 * _TURN_RATE
+        self._sluggish_for = self._sluggish_for + dt if sluggish else 0.0
+        if self._sluggish_for > self._lead:
             self._moment = min(self._moment * (1.0 + 2 * _GROWTH * dt), self._most.yaw)
-        elif turn * r > 1.3 * _TURN_RATE * abs(turn):
-            self._moment *= 1.0 - _SHRINKAGE * dt * min(abs(turn), 1.0)
+        elif abs(r) > 1.2 * _TURN_RATE:
+            self._moment *= 1.0 - _SHRINKAGE * dt
 
         limit = speed if surge > 0.0 else speed / 2
         wrench = Wrench(
@@ -165,7 +175,7 @@ class Exciter:
         """The share of the moment. The trim meets wind and a weak thruster."""
         if abs(error) < 2 * _HEADING_BAND:
             self._trim = clip(self._trim + dt * error / _HEADING_BAND / _TRIM_TIME, -0.7, 0.7)
-        return (error - _HEADING_LEAD * rate) / _HEADING_BAND + self._trim
+        return (error - self._lead * rate) / _HEADING_BAND + self._trim
 
 
 def _governed(share: float, speed: float, limit: float) -> float:

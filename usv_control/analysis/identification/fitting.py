@@ -16,6 +16,7 @@ _DETERMINED = 0.25
 """The largest standard deviation of a value that is used, as a share of its spread or its size."""
 _RULED_OUT = 3.0
 """A starting value this many standard deviations off is replaced in any case."""
+_AGREEING = 2.0
 _AT_BOUND = 0.01
 _ROUNDS = 3
 _MOST_STEPS = 25
@@ -58,7 +59,8 @@ def solve(misfit: Misfit) -> Solution:
     settled[free] = point[free]
     if not np.isfinite(misfit.residuals(settled)).all():
         settled[:] = 0.0
-    settled, _, _ = _descend(misfit, settled, free, 1e-4)
+    if free:
+        settled, _, _ = _descend(misfit, settled, free, 1e-4)
     return Solution(settled, sds * misfit.spreads, outcomes)
 
 
@@ -108,7 +110,7 @@ def _outcomes(
         sds = _deviations(covariance, at_bound & [each is Outcome.FITTED for each in outcomes])
         doubts = [
             (sds[k], k, outcome)
-            for k, unknown in enumerate(misfit.of_vessel)
+            for k, unknown in enumerate(misfit.unknowns)
             if outcomes[k] is Outcome.FITTED
             and (outcome := _outcome(unknown, point[k], sds[k])) is not Outcome.FITTED
         ]
@@ -125,4 +127,5 @@ def _outcome(unknown: Unknown, change: float, sd: float) -> Outcome:
         return Outcome.FITTED
     if sd > _DETERMINED * max(1.0, math.fabs(unknown.start / unknown.spread + change)):
         return Outcome.UNDETERMINED
-    return Outcome.CONFIRMED if unknown.is_refinement else Outcome.FITTED
+    agrees = unknown.is_refinement and abs(change) < _AGREEING * sd
+    return Outcome.CONFIRMED if agrees else Outcome.FITTED

@@ -56,7 +56,7 @@ class Misfit:
         for log, has_wind in {trial.log: trial.has_wind for trial in trials}.items():
             spreads = [_CURRENT_SPREAD] * 2 + [_WIND_SPREAD] * 2 * (not has_wind)
             self.flow_columns[log] = range(len(self.unknowns), len(self.unknowns) + len(spreads))
-            self.unknowns += [Unknown("", 0.0, spread) for spread in spreads]
+            self.unknowns += [Unknown("", 0.0, spread, is_refinement=True) for spread in spreads]
         self.starts, self.spreads, self._lows, self._highs = np.transpose(
             [(u.start, u.spread, u.low, u.high) for u in self.unknowns]
         )

@@ -22,7 +22,7 @@ class Unknown:
     low: float = -math.inf
     high: float = math.inf
     is_refinement: bool = False
-    """A small effect, which is changed only if the data rule the starting value out."""
+    """A small effect, which keeps its starting value as long as the data agree with that."""
 
 
 def strength_key(thruster: str) -> str:
@@ -72,9 +72,10 @@ def _drag(vessel: Vessel) -> Iterator[Unknown]:
 def _windage(vessel: Vessel) -> Iterator[Unknown]:
     windage, length = vessel.windage, vessel.length
     typical = max(windage.surge, windage.sway, 0.03 * length**2)
-    yield Unknown("windage.surge", windage.surge, typical, 0.0)
-    yield Unknown("windage.sway", windage.sway, typical, 0.0)
-    yield Unknown("windage.yaw", windage.yaw, max(abs(windage.yaw), typical * length / 8))
+    yield Unknown("windage.surge", windage.surge, typical, 0.0, is_refinement=True)
+    yield Unknown("windage.sway", windage.sway, typical, 0.0, is_refinement=True)
+    turning = max(abs(windage.yaw), typical * length / 8)
+    yield Unknown("windage.yaw", windage.yaw, turning, is_refinement=True)
 
 
 def _drives(vessel: Vessel) -> Iterator[Unknown]:

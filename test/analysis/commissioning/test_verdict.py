@@ -1,0 +1,31 @@
+import numpy as np
+import pytest
+
+from usv_control.analysis.commissioning.verdict import verdict
+from usv_control.learning.evaluation import RESULT
+from usv_control.learning.voyage import EXIT, GOAL
+
+
+def episodes(error=1.0, wear=1.0, lost=0, scatter=0.02, seed=1):
+    results = np.zeros(100, RESULT)
+    results["outcome"] = GOAL
+    results["outcome"][:lost] = EXIT
+    spread = np.random.default_rng(seed).lognormal(0.0, scatter, len(results))
+    results["cross_track"], results["thrust_variation"] = error * spread / spread.mean(), wear
+    return results
+
+
+@pytest.mark.parametrize(
+    ("policy", "sail", "why"),
+    [
+        (episodes(error=0.8, wear=1.1), "policy", "0.80 of the PID's"),
+        (episodes(error=1.1), "pid", "not surely better"),
+        (episodes(error=0.95, scatter=1.0), "pid", "not surely better"),
+        (episodes(error=0.5, lost=2), "pid", "2 fewer of 100"),
+        (episodes(error=0.8, wear=2.0), "pid", "2.00 times"),
+    ],
+)
+def test_a_policy_has_to_be_surely_better_and_no_less_reliable(policy, sail, why):
+    found = verdict(policy, episodes(seed=2))
+    assert found["sail"] == sail
+    assert why in found["why"]
