@@ -83,7 +83,7 @@ def test_awkward_paths_are_sailed_whole(layout, shape):
 
 
 @pytest.mark.parametrize("law", ["policy", "pid", "los"])
-@pytest.mark.parametrize("speed", [0.5, 1.5, 2.7])
+@pytest.mark.parametrize("speed", [0.5, 1.5, 3.0])
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_the_commanded_speed_is_kept(layout, speed, law):
     trip = Trip(load_vessel(layout), STRAIGHT, law=law)
@@ -253,8 +253,29 @@ def test_any_boat_sails_on_gains_from_its_file(scale, lag, thrusters, law):
         boat.cruise_speed, 300
     )
     assert record.arrived
-    assert np.mean(record.errors) < (0.2 if thrusters is OUTBOARD else 0.1) * boat.length
+    assert np.mean(record.errors) < (0.12 if thrusters is OUTBOARD else 0.07) * boat.length
     assert not any(demand.fallback for demand in record.demands)
+
+
+def slow_drives(vessel, **changes):
+    changes |= {"ramp": 2.0, "reversal_pause": 1.0}
+    return vessel.changed(thrusters=[drive.model_dump() | changes for drive in vessel.thrusters])
+
+
+def test_outboards_with_a_ramp_and_a_pause_follow_closely_on_gains_from_the_file():
+    twin = load_vessel("wamv-differential").changed(max_speed=1.8)
+    record = Trip(slow_drives(twin, forward=510, reverse=350, lag=0.15), TURNS).sail(1.3)
+    assert record.arrived
+    assert np.mean(record.errors) < 0.3
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_gains_from_the_file_rejoin_the_path_soon_after_a_hairpin(layout):
+    record = Trip(slow_drives(load_vessel(layout)), [(0, 0), (25, 0), (0, 1.5)]).sail(1.5)
+    turned = np.argmax([pose.x for pose in record.poses])
+    assert record.arrived
+    rejoined = next(k for k in range(turned, len(record.poses)) if record.poses[k].x < 13)
+    assert max(record.errors[rejoined:]) < 0.5
 
 
 def test_the_policy_goes_by_the_boat_s_numbers_and_not_its_name():

@@ -7,7 +7,7 @@ from dataclasses import replace
 from usv_control.control.allocation import without
 from usv_control.control.following.classical import NO_TRIM
 from usv_control.control.following.features import NAMES, own_features, paper_features
-from usv_control.control.following.gains import ClassicalLaw, gains_for
+from usv_control.control.following.gains import ClassicalLaw, derived_gains, gains_for
 from usv_control.control.following.guard import Guard
 from usv_control.control.following.pace import Pace
 from usv_control.control.following.parameters import FollowerParameters
@@ -55,13 +55,14 @@ class PathFollower:
         """Take new parameters while running. If they are refused, nothing changes."""
         vessel, changed = self._vessel, parameters.law != self._chosen
         classical: ClassicalLaw = "los" if parameters.law == "los" else "pid"
-        gains = gains_for(vessel, classical, parameters.gains).quickened(parameters.responsiveness)
+        gains = gains_for(vessel, classical, parameters.gains)
         if changed:
             self._policy = policy_for(vessel, parameters.law)
             self._policy_rig = self._policy.card.rig(vessel) if self._policy else None
             self._reset_policy()
         self._chosen, self._corridor = parameters.law, parameters.corridor
         self._classical, self._gains = classical, gains
+        self._responsiveness = parameters.responsiveness
         self._classical_rig = self._rig_without_failed()
         self.law = "policy" if self._policy else classical
         self.notice = ""
@@ -169,7 +170,9 @@ class PathFollower:
         vessel = self._vessel
         working = without(vessel.propulsion, [n in self._failed for n in vessel.thruster_names])
         law = PID if self._classical == "pid" else LINE_OF_SIGHT
-        return rig_of(vessel, law, self._gains, propulsion=working)
+        # What was tuned for all the thrusters can set a boat weaving on fewer.
+        gains = derived_gains(vessel, self._classical, working) if self._failed else self._gains
+        return rig_of(vessel, law, gains.quickened(self._responsiveness), propulsion=working)
 
 
 def _governed(rig: Rig, helm: Helm, sight: Sight) -> Helm:

@@ -8,13 +8,21 @@ from pydantic import Field
 
 from usv_control import shipped
 from usv_control.control.following.envelope import envelope_of
-from usv_control.control.following.likeness import difference, drive_lateness
+from usv_control.control.following.likeness import difference
 from usv_control.documents import Section, VersionOne, load_yaml
 from usv_control.vessel.description import Number, Vessel, load_vessel
+from usv_control.vessel.frames import clip
+from usv_control.vessel.hull import resistance
+from usv_control.vessel.propulsion import Propulsion
 
 ClassicalLaw = Literal["pid", "los"]
 
 _SUFFIX = ".gains.yaml"
+_USUAL_DRIFT = 0.15
+_NOTABLE_SWERVE = 0.5
+"""Side force for each unit of moment, times the length. A lone outboard has about 2."""
+_LEAST_ACCELERATION = 1e-3
+"""Keeps the gains finite when no thruster is left, m/s²."""
 
 Rate = Annotated[Number, Field(ge=1e-3, le=10)]
 Time = Annotated[Number, Field(ge=0, le=100)]
@@ -112,50 +120,109 @@ def shipped_twin(vessel: Vessel) -> str | None:
     return next((name for name in names if not difference(vessel, load_vessel(name))), None)
 
 
-def derived_gains(vessel: Vessel, law: ClassicalLaw) -> Gains:
-    """Cautious gains for any boat, from how hard and how soon its thrusters can move it."""
-    inertia, most = vessel.hull.inertia, envelope_of(vessel.propulsion).most
-    lateness = drive_lateness(vessel) + 0.3
-    push = most.surge / inertia.surge
-    turning = min(math.sqrt(most.yaw / inertia.yaw), 0.6 / lateness)
-    sideways = law == "pid" and most.sway > 0.0
-    steered = any(thruster.azimuth for thruster in vessel.thrusters)
-    bandwidth = 0.45 * turning
-    if sideways and not steered:
-        bandwidth = min(math.sqrt(4.0 * most.sway / inertia.sway / vessel.length), 0.45 / lateness)
-    return Gains(
+def derived_gains(vessel: Vessel, law: ClassicalLaw, propulsion: Propulsion | None = None) -> Gains:
+    """Gains for any boat, from how hard and how soon its thrusters can move it.
+
+    `propulsion` stands in for the vessel's own when thrusters have failed.
+    """
+    envelope = envelope_of(propulsion or vessel.propulsion)
+    inertia, most = vessel.hull.inertia, envelope.most
+    lateness, push = _lateness(vessel), max(most.surge / inertia.surge, _LEAST_ACCELERATION)
+    turning = min(
+        math.sqrt(max(most.yaw / inertia.yaw, _LEAST_ACCELERATION / vessel.length)),
+        0.6 / lateness + 0.08 * vessel.hull.drag.n_r / inertia.yaw,
+    )
+    slip = _slip(vessel)
+    by_the_bow = Gains(
         pose_time=0.4,
         velocity_time=0.15,
         load_time=1.0,
         wind_time=0.1,
         drive_time=0.15,
-        foresight=0.4 * lateness,
+        foresight=0.3 * lateness,
         smoothing=0.05,
-        rounding=0.7 / turning,
-        turn_lead=0.5 * lateness,
-        heading_lead=1.2 / turning,
-        corner_speed=min(0.3 * vessel.max_speed, 0.12 * turning * vessel.length),
-        braking=min(0.2 * push, 1.0),
-        speed_bandwidth=min(0.4 / lateness, 4.0 * push / vessel.max_speed),
-        slow_to_turn=0.3 if sideways else 1.5,
-        slow_to_close=0.8,
-        bandwidth=bandwidth,
-        damping=0.9,
-        integral=0.1,
+        rounding=1.35 / turning,
+        turn_lead=lateness,
+        heading_lead=2.6 / turning,
+        corner_speed=min(0.5 * vessel.max_speed, 0.22 * turning * vessel.length),
+        braking=min(0.25 * push, 1.0),
+        speed_bandwidth=min(0.85 / lateness, 8.0 * push / vessel.max_speed),
+        slow_to_turn=1.9,
+        slow_to_close=0.4,
+        bandwidth=0.95 * turning,
+        damping=1.3,
+        integral=0.08,
         turn_feed=0.8,
         wind_feed=0.9,
         unexplained_feed=0.9,
-        priority=4.0 if sideways and not steered else 1.1,
+        priority=1.5,
         priority_fade=5.0,
         swing_lead=0.4 * lateness,
-        sway_share=(0.1 if steered else 0.5) if sideways else 0.0,
-        lean_to_close=0.7,
-        lean_on_feedback=0.2 if sideways and not steered else 0.6,
-        lean_on_load=0.6,
+        sway_share=0.0,
+        lean_to_close=0.5,
+        lean_on_feedback=0.75 * slip,
+        lean_on_load=0.6 * math.sqrt(slip),
         lean_on_mean_load=0.3,
-        lean_floor=0.7 if sideways and not steered else 0.25,
-        heading_bandwidth=turning,
+        lean_floor=0.37,
+        heading_bandwidth=1.1 * turning,
         heading_damping=0.9,
         moment_feed=0.7,
-        moment_share=0.3 if sideways and not steered else 0.8,
+        moment_share=0.45,
     )
+    if abs(envelope.sway_per_yaw) * vessel.length > _NOTABLE_SWERVE:
+        return by_the_bow._replace(
+            slow_to_turn=1.4,
+            bandwidth=min(1.2 * turning, _swerve_rate(vessel, envelope.sway_per_yaw)),
+            damping=1.0,
+            lean_on_feedback=0.6,
+            lean_floor=0.5,
+            moment_share=0.28,
+        )
+    if law == "los" or most.sway == 0.0:
+        return by_the_bow
+    sideways = by_the_bow._replace(
+        turn_lead=0.45 * lateness,
+        corner_speed=0.55 * by_the_bow.corner_speed,
+        slow_to_turn=0.4,
+        slow_to_close=0.8,
+        bandwidth=0.85 * turning,
+        lean_on_feedback=0.25,
+        lean_on_load=0.4,
+        heading_bandwidth=0.8 * turning,
+    )
+    if any(thruster.azimuth for thruster in vessel.thrusters):
+        return sideways._replace(sway_share=0.1, lean_to_close=0.4, priority=1.1)
+    return sideways._replace(
+        corner_speed=0.7 * sideways.corner_speed,
+        bandwidth=min(math.sqrt(14.0 * most.sway / inertia.sway / vessel.length), 0.85 / lateness),
+        priority=4.0,
+        sway_share=0.5,
+        lean_floor=0.55,
+        heading_damping=1.15,
+        moment_share=0.3,
+    )
+
+
+def _slip(vessel: Vessel) -> float:
+    """The angle by which the hull must lean for a side force as great as its drag, rad."""
+    speed = vessel.cruise_speed
+    water = resistance(vessel.hull, speed, _USUAL_DRIFT * speed, 0.0)
+    return clip(_USUAL_DRIFT * water.surge / water.sway, 0.25, 2.5)
+
+
+def _swerve_rate(vessel: Vessel, sway_per_yaw: float) -> float:
+    """Steering from the stern first moves the boat the wrong way. This is that zero, in rad/s."""
+    inertia, damping = vessel.hull.inertia.yaw, vessel.hull.drag.n_r
+    stiffness = resistance(vessel.hull, vessel.cruise_speed, 0.0, 0.0).surge / abs(sway_per_yaw)
+    return (math.sqrt(damping**2 + 4.0 * inertia * stiffness) - damping) / (2.0 * inertia)
+
+
+def _lateness(vessel: Vessel) -> float:
+    """The lag that would cost a loop as much as these drives do, with a margin for the sensors.
+
+    A ramp only limits the rate, so it counts by the time that it takes to sweep a useful force.
+    """
+    slew = sum(thruster.slew for thruster in vessel.propulsion.thrusters)
+    sweep = resistance(vessel.hull, vessel.max_speed, 0.0, 0.0).surge / slew
+    slowest = max(thruster.lag + 0.15 * thruster.reversal_pause for thruster in vessel.thrusters)
+    return 0.35 + 1.8 * vessel.thrust_delay + slowest + 0.17 * sweep

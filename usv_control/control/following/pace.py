@@ -16,7 +16,7 @@ class Pace:
         self._bias = 0.0
 
     def to_ask_for(self, speed: float) -> float:
-        return clip(speed + clip(self._bias, -speed / 2, speed / 2), 0.0, self._top_speed)
+        return speed + clip(self._bias, -speed / 2, speed / 2)
 
     def learn(self, dt: float, speed: float, sight: Sight) -> None:
         """`speed` is the one that was commanded, and `sight` what came of asking for it."""

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from usv_control.control.following.envelope import Envelope, envelope_of
 from usv_control.control.following.gains import Gains
-from usv_control.control.following.likeness import drive_lateness
 from usv_control.estimation.load_observer import FilterTimes
 from usv_control.signals import NO_WRENCH, Wrench
 from usv_control.vessel.description import Vessel
@@ -41,7 +40,8 @@ def rig_of(
     propulsion: Propulsion | None = None,
 ) -> Rig:
     """`propulsion` stands in for the vessel's own when thrusters have failed."""
-    drives = gains.drive_time + drive_lateness(vessel)
+    # No ramp counts here: the wrench that the filter is told has already been through it.
+    drives = gains.drive_time + vessel.drive_lag
     return Rig(
         law,
         gains,
