@@ -15,7 +15,7 @@ MICROPYTHON := $(HOME)/.cache/usv_control/micropython
 CONDA ?= micromamba
 export USV_GAZEBO
 
-.PHONY: demo test gazebo test-gazebo test-browser micropython test-firmware stored-replay lint docs
+.PHONY: demo test gazebo test-gazebo test-browser micropython test-firmware stored-replay bench lint docs
 
 demo: .venv/sailing
 	$(BIN)/usv demo
@@ -38,6 +38,9 @@ test-browser: .venv/development
 
 stored-replay: .venv/sailing
 	$(BIN)/usv replay test/data/logs/format-1.mcap --csv test/data/logs/format-1.replay.csv
+
+bench: .venv/development
+	$(BIN)/python benchmarks/real_time/compare.py
 
 lint: .venv/development
 	$(BIN)/ruff check .

@@ -33,6 +33,10 @@ class Topic(Generic[Signal]):
     optional: bool = False
     """It is left out where its type of message is not installed."""
 
+    @property
+    def is_journal(self) -> bool:
+        return self.delivery is Delivery.JOURNAL
+
 
 Tapped = tuple[float, Topic[Any], bytes]
 """When a message was sent, on which topic, and its bytes."""
@@ -65,7 +69,8 @@ class Bus(Protocol):
     def inbox(self, callback: Callable[[Result], None]) -> Callable[[Result], None]:
         """Returns a function by which another thread hands a value to `callback`."""
 
-    def every(self, period: float, callback: Callable[[], None]) -> None: ...
+    def every(self, period: float, callback: Callable[[], None]) -> Callable[[float], None]:
+        """Returns a function that moves all of its later ticks by so many seconds."""
 
     def serve(self, service: str, handler: Callable[[], Reply]) -> None: ...
 

@@ -1,5 +1,6 @@
 """The loop that both controllers run: listen, and at each tick either steer or show life."""
 
+import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -7,9 +8,11 @@ from collections.abc import Mapping
 from usv_control.graph import topics
 from usv_control.graph.bus import Bus, Topic
 from usv_control.graph.journal import Journal
+from usv_control.graph.pacing import Phase, Timing
 from usv_control.graph.parameters import Parameters
 from usv_control.graph.senses import air_in_body_axes
 from usv_control.graph.setup import Setup
+from usv_control.messages.diagnostics import Findings
 from usv_control.safety.freshness import ANEMOMETER_TIMEOUT, NEVER, ORDER_TIMEOUT, is_fresh
 from usv_control.safety.navigation import Navigation
 from usv_control.safety.reports import ControllerReport, Order, Retuning
@@ -25,7 +28,7 @@ from usv_control.signals import (
 
 _REPORT_PERIOD = 0.05
 _REPORT_PERIOD_WHILE_STEERING = 0.5
-_LATENESS_MEMORY = 1.0
+_LATENESS_MEMORY = _DIAGNOSTICS_PERIOD = 1.0
 _GRACE = 0.1
 """Lost odometry is the monitor's to act on, so it is given the time to do so first."""
 _LONGEST_GAP = 0.3
@@ -58,10 +61,12 @@ class ControllerNode(ABC):
         self._ticked = self._late_at = self._reported_at = NEVER
         self._reported: tuple[object, ...] = ()
         self._connected = False
+        self._phase, self._timing = Phase(period), Timing(name, period)
         self.notice = ""
 
         self._publish_wrench = bus.publisher(wrench)
         self._publish_report = bus.publisher(report)
+        self._publish_findings = bus.publisher(topics.FINDINGS)
         self._publish_retuning = bus.publisher(topics.RETUNING)
         self._journal: Journal | None = None
         if setup.recording:
@@ -72,7 +77,8 @@ class ControllerNode(ABC):
         bus.subscribe(topics.ODOM, self._on_odometry)
         bus.subscribe(topics.ANEMOMETER, self._on_air)
         bus.subscribe(topics.ACHIEVED, self._on_achieved)
-        bus.every(period, self._tick)
+        self._shift = bus.every(period, self._tick)
+        bus.every(_DIAGNOSTICS_PERIOD, self._diagnose)
         bus.every(_REPORT_PERIOD, self._report)
 
     @abstractmethod
@@ -102,7 +108,9 @@ class ControllerNode(ABC):
         self._order = order
 
     def _on_odometry(self, odometry: Odometry) -> None:
-        self._navigation.accept(odometry, self._bus.now())
+        now = self._bus.now()
+        self._navigation.accept(odometry, now)
+        self._phase.odometry_came(now)
 
     def _on_air(self, air: Air) -> None:
         self._air = air_in_body_axes(self._vessel, air) or self._air
@@ -111,10 +119,16 @@ class ControllerNode(ABC):
         self._achieved = achieved.wrench
 
     def _tick(self) -> None:
-        now, order, odometry = self._bus.now(), self._order, self._navigation.odometry
-        dt, first, self._ticked = now - self._ticked, self._ticked == NEVER, now
-        if dt >= 2 * self._period and not first:
-            self._late_at = now
+        now = self._bus.now()
+        dt, self._ticked = now - self._ticked, now
+        self._act(now, dt)
+        if dt < math.inf:
+            self._timing.tick(dt)
+            self._late_at = now if dt >= 2 * self._period else self._late_at
+        self._shift(self._phase.shift(now))
+
+    def _act(self, now: float, dt: float) -> None:
+        order, odometry = self._order, self._navigation.odometry
         called = order.steering == self._name and is_fresh(order.stamp, now, ORDER_TIMEOUT)
         if not (called and odometry and self._navigation.current(now - _GRACE)):
             self._demand = None
@@ -133,11 +147,15 @@ class ControllerNode(ABC):
         busy = time.perf_counter() - began
         if demand:
             self._publish_wrench(StampedWrench(now, demand.wrench))
+            self._timing.steered(busy, now - odometry.stamp)
             if last is None or demand.law != last.law:
                 self._report()
             if self._journal:
                 route = self.followed
                 self._journal.note(now, busy, dt, engaging, order, route, seen, demand.wrench)
+
+    def _diagnose(self) -> None:
+        self._publish_findings(Findings(self._bus.now(), [self._timing.finding()]))
 
     def _report(self) -> None:
         now, demand = self._bus.now(), self._demand

@@ -126,8 +126,10 @@ class Process:
     def inbox(self, callback: Callable[[Result], None]) -> Callable[[Result], None]:
         return lambda value: self._scheduler.mail.append((self, callback, value))
 
-    def every(self, period: float, callback: Callable[[], None]) -> None:
+    def every(self, period: float, callback: Callable[[], None]) -> Callable[[float], None]:
+        """Messages take no time here, so there is nothing for a tick to wait for."""
         self._scheduler.add_timer(self, period, callback)
+        return lambda _: None
 
     def serve(self, service: str, handler: Callable[[], Reply]) -> None:
         self._scheduler.services[service] = (self, handler)

@@ -7,11 +7,10 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from usv_control.messages.cdr import Codec, Reader, Signal, Writer
+from usv_control.messages.diagnostics import Finding, Findings, Level, write_findings
 from usv_control.safety.faults import FAULTS
 from usv_control.safety.reports import MONITOR, Mode, Response, Route, Status
 from usv_control.signals import Table
-
-_OK, _WARN, _ERROR = range(3)
 
 
 def as_json(kind: type[Signal]) -> Codec[Signal]:
@@ -68,17 +67,13 @@ def _write_table(writer: Writer, table: Table) -> None:
 
 def _write_diagnostics(writer: Writer, status: Status) -> None:
     halted = status.mode in (Mode.STOPPED, Mode.ADRIFT)
-    rows = {"mode": (_ERROR if halted else _OK, f"{status.mode.value}: {status.cause}")}
-    rows |= {fault.name: (_OK, "ok") for fault in FAULTS}
+    rows = {"mode": (Level.ERROR if halted else Level.OK, f"{status.mode.value}: {status.cause}")}
+    rows |= {fault.name: (Level.OK, "ok") for fault in FAULTS}
     for check in status.faults:
-        rows[check.name] = (_ERROR if check.response >= Response.HOLD else _WARN, check.reason)
-    writer.header(status.stamp, "")
-    writer.values("I", len(rows))
-    for name, (level, message) in rows.items():
-        writer.values("B", level)
-        for text in f"{MONITOR}: {name}", message, "usv":
-            writer.string(text)
-        writer.values("I", 0)
+        level = Level.ERROR if check.response >= Response.HOLD else Level.WARN
+        rows[check.name] = (level, check.reason)
+    findings = [Finding(f"{MONITOR}: {name}", *row) for name, row in rows.items()]
+    write_findings(writer, Findings(status.stamp, findings))
 
 
 ROUTE = Codec("std_msgs/Float64MultiArray", _read_route, _write_route)

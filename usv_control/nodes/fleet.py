@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from usv_control.errors import JobError
 
+NODE_COMMAND = (sys.executable, "-m", __package__)
+
 _RESTART_DELAY = 0.5
 _FAILED_STARTS_ALLOWED = 3
 _GRACE = 2.0
@@ -58,7 +60,7 @@ class Fleet:
     def _start(self, name: str) -> subprocess.Popen[str]:
         # In a session of its own, so that Ctrl-C reaches only the launcher, which keeps the order.
         process = subprocess.Popen(
-            [sys.executable, "-m", __package__, name],
+            [*NODE_COMMAND, name],
             env=self._environment,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,

@@ -59,6 +59,9 @@ class _Timer:
     period: float
     callback: Callable[[], None]
 
+    def shift(self, seconds: float) -> None:
+        self.due += seconds
+
 
 class RosBus:
     """Timers are kept here, not in rclpy, whose timers stop when the wall clock steps back."""
@@ -151,8 +154,10 @@ class RosBus:
     def inbox(self, callback: Callable[[Result], None]) -> Callable[[Result], None]:
         return partial(self._digester.hand_over, callback)
 
-    def every(self, period: float, callback: Callable[[], None]) -> None:
-        self._timers.append(_Timer(self.now() + period, period, callback))
+    def every(self, period: float, callback: Callable[[], None]) -> Callable[[float], None]:
+        self._timers.append(timer := _Timer(self.now() + period, period, callback))
+        # Simulated time comes in steps, between which no tick can be put.
+        return timer.shift if isinstance(self._clock, SteadyClock) else lambda _: None
 
     def serve(self, service: str, handler: Callable[[], Reply]) -> None:
         def answer(_: Trigger.Request, response: Trigger.Response) -> Trigger.Response:

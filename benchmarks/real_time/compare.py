@@ -1,0 +1,86 @@
+"""Our stack, the floor and the conventional stack, one after another on the same simulated boat.
+
+python benchmarks/real_time/compare.py [--seconds 20] [--tasks holding] [--rates 50] [--loads idle]
+"""
+
+import argparse
+import os
+import signal
+import time
+from itertools import product
+
+import numpy as np
+from stacks import STACKS, STEERED_BY, Running, cores_kept_busy, running
+
+COLUMNS = (
+    "tick to wire p50, ms",
+    "p99",
+    "odometry age p50, ms",
+    "jitter p99, ms",
+    "command gap p99, ms",
+    "cores",
+    "MB",
+)
+
+
+def measure(stack: Running, seconds: float) -> list[float]:
+    world, used, began = stack.world, stack.processor_seconds(), time.monotonic()
+    time.sleep(seconds)
+    spent, ended = sum(stack.processor_seconds().values()) - sum(used.values()), time.monotonic()
+    time.sleep(0.7)  # For the last ticks to be collected.
+    ticks, wire, odometries = (np.array(t) for t in (world.ticks, world.arrivals, world.odometries))
+    ticks = ticks[(began < ticks) & (ticks < ended)]
+    if len(ticks) < 5 * seconds:
+        raise RuntimeError(f"it stopped steering:\n{stack.log.read_text()}")
+    # Each tick takes the first command after it that no earlier tick has taken.
+    order = np.arange(len(ticks))
+    out = wire[np.maximum.accumulate(np.searchsorted(wire, ticks) - order) + order]
+    age = out - odometries[np.searchsorted(odometries, ticks) - 1]
+    periods, gaps = np.diff(ticks), np.diff(wire[(began < wire) & (wire < ended)])
+    times = (
+        *np.percentile(out - ticks, (50, 99)),
+        np.median(age),
+        np.percentile(np.abs(periods - periods.mean()), 99),
+        np.percentile(gaps, 99),
+    )
+    return [*(1000 * t for t in times), spent / (ended - began), stack.megabytes()]
+
+
+def print_case(case: str, found: dict[str, list[float]]) -> None:
+    rows = dict(found)
+    for rival in set(found) & {"floor", "conventional"} if "ours" in found else ():
+        rows[f"ours / {rival}"] = np.divide(found["ours"], found[rival]).tolist()
+    if len(found) == len(STACKS):
+        ours, floor, conventional = (np.array(found[stack][-2:]) for stack in STACKS)
+        rows["the same, above the floor"] = [np.nan] * 5 + list(
+            (ours - floor) / (conventional - floor)
+        )
+    print(f"\n| {case} | {' | '.join(COLUMNS)} |\n|{' --- |' * (len(COLUMNS) + 1)}")
+    for name, row in rows.items():
+        print(
+            f"| {name} | {' | '.join('' if np.isnan(v) else f'{v:.3g}' for v in row)} |", flush=True
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=20.0, help="for each measurement")
+    parser.add_argument("--stacks", nargs="+", default=STACKS, choices=STACKS)
+    parser.add_argument("--tasks", nargs="+", default=list(STEERED_BY), choices=STEERED_BY)
+    parser.add_argument("--rates", nargs="+", type=float, default=[50.0, 200.0])
+    parser.add_argument("--loads", nargs="+", default=["idle", "busy"], choices=("idle", "busy"))
+    options = parser.parse_args()
+    for task, rate in product(options.tasks, options.rates):
+        found: dict[str, dict[str, list[float]]] = {load: {} for load in options.loads}
+        for name in options.stacks:
+            with running(name, task, rate) as stack:
+                signal.signal(signal.SIGINT, signal.default_int_handler)  # The world's bus took it.
+                for load in options.loads:
+                    with cores_kept_busy(len(os.sched_getaffinity(0)) * (load == "busy")):
+                        found[load][name] = measure(stack, options.seconds)
+        for load, results in found.items():
+            print_case(f"{task}, {rate:g} Hz, {load}", results)
+
+
+if __name__ == "__main__":
+    main()

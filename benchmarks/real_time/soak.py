@@ -1,0 +1,80 @@
+"""A long hold on the bench with every core busy, while the floor's control path runs beside it.
+
+python benchmarks/real_time/soak.py [--minutes 30] [--rate 50]
+"""
+
+import argparse
+import os
+import re
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import floor
+import numpy as np
+from stacks import Running, cores_kept_busy, running
+
+from hil.bench.layout import StackSection, load_layout
+from hil.bench.scenario import MISSIONS
+from hil.bench.stack import Stack
+from hil.bench.trial import bench_for, save_parameters
+from usv_control.graph import topics
+from usv_control.graph.parameters import SimulatorParameters
+from usv_control.logs.reader import Log
+from usv_control.nodes.isolation import private_domain
+
+_SETTLING = 30.0
+_SAME_STALL = 0.1
+
+
+def late_ticks(ticks: np.ndarray, rate: float) -> np.ndarray:
+    return ticks[1:][np.diff(ticks) >= 2 / rate]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=float, default=30.0)
+    parser.add_argument("--rate", type=float, default=50.0)
+    options = parser.parse_args()
+    floor.NAMES = ("station_keeper", "safety_monitor", "thrusters")
+    weather = SimulatorParameters(wind=8.0)
+    bench = bench_for(load_layout("roboteq"), MISSIONS / "hold.yaml", weather)
+    restart = (*StackSection().restart, "--arm")
+    with (
+        TemporaryDirectory() as name,
+        private_domain() as domain,
+        running("floor", "holding", options.rate) as beside,
+        bench.running(folder := Path(name)),
+    ):
+        save_parameters(bench, folder / "boat.yaml", {"keeper.rate": options.rate})
+        names = {"parameters": str(folder / "boat.yaml")}
+        (stack := Stack(StackSection(restart=restart), folder, names, domain)).restart()
+        time.sleep(_SETTLING)
+        ours = Running(beside.world, [stack._process.pid], folder)
+        memory, used, began = [], ours.processor_seconds(), time.monotonic()
+        with cores_kept_busy(len(os.sched_getaffinity(0))):
+            for _ in range(11):
+                time.sleep(6 * options.minutes * bool(memory))
+                memory.append(ours.megabytes("Pss_Anon"))
+        ended, said = time.monotonic(), stack.log
+        cores = (sum(ours.processor_seconds().values()) - sum(used.values())) / (ended - began)
+        stack.end()
+        log = Log(next(folder.glob("*.mcap")))
+        zero = 1e-9 * (log.parts[0].began_ns - log.parts[0].epoch_ns)
+        ticks = np.array([zero + wrench.stamp for wrench in log.signals(topics.KEEPER_WRENCH)])
+        floors = np.array(beside.world.ticks)
+    ticks, floors = (t[(began < t) & (t < ended)] for t in (ticks, floors))
+    late, floors_late = (late_ticks(t, options.rate) for t in (ticks, floors))
+    ours_alone = [t for t in late if not (np.abs(floors_late - t) < _SAME_STALL).any()]
+    faults = re.findall(r"safety_monitor: warning: .*", said)
+    print(f"{len(ticks)} ticks, the longest {1000 * np.diff(ticks).max():.1f} ms after its last")
+    print(f"a whole period late: ours {len(late)}, the floor's {len(floors_late)}")
+    print(f"ours while the floor's was not: {len(ours_alone)}")
+    print(f"faults: {faults}; the bench was at most {1000 * bench.lateness:.0f} ms late")
+    print(f"cores: {cores:.2f}; private memory, MB: {' '.join(f'{mb:.1f}' for mb in memory)}")
+    sys.exit(bool(ours_alone or faults))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,117 @@
+"""Starts each of the three stacks against one world, and says what its processes use."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import floor
+import yaml
+from world import BAUD, VESSEL, World, running_world
+
+from usv_control import shipped
+from usv_control.control.following.policy import Policy
+from usv_control.nodes import isolation
+from usv_control.nodes.process import die_with
+from usv_control.vessel.description import load_vessel
+
+STACKS = ("ours", "floor", "conventional")
+STEERED_BY = {"holding": "station_keeper", "following": "path_follower"}
+_HERE = Path(__file__).parent
+_STEPS = {
+    "holding": {"hold": {"x": 0, "y": 0, "heading": 90, "seconds": 86400}},
+    "following": {"follow": [[0, 0], *([20 * k, 6 * (k % 2)] for k in range(1, 400))]},
+}
+
+
+class Running:
+    def __init__(self, world: World, leaders: list[int], log: Path) -> None:
+        self.world, self._leaders, self.log = world, leaders, log
+
+    def processes(self) -> list[int]:
+        found = list(self._leaders)
+        for pid in found:
+            for children in Path(f"/proc/{pid}/task").glob("*/children"):
+                found += map(int, children.read_text().split())
+        return found
+
+    def processor_seconds(self) -> dict[int, float]:
+        threads = {pid: Path(f"/proc/{pid}/task").glob("*/schedstat") for pid in self.processes()}
+        return {
+            pid: 1e-9 * sum(int(thread.read_text().split()[0]) for thread in its)
+            for pid, its in threads.items()
+        }
+
+    def megabytes(self, kind: str = "Pss") -> float:
+        """Proportional set size: a page that several processes share counts once in all."""
+        rollups = (Path(f"/proc/{pid}/smaps_rollup").read_text() for pid in self.processes())
+        return sum(int(text.partition(f"{kind}:")[2].split()[0]) for text in rollups) / 1024
+
+
+@contextmanager
+def running(stack: str, task: str, rate: float) -> Iterator[Running]:
+    isolation.keep_to_this_computer()
+    with ExitStack() as held:
+        folder = Path(held.enter_context(TemporaryDirectory()))
+        address = isolation.Address(held.enter_context(isolation.private_domain()), "usv")
+        world = held.enter_context(running_world(address, folder / "port", rate))
+        card = Policy(shipped.MODELS / f"{VESSEL}.onnx").card.model_dump_json()
+        log = held.enter_context((folder / "log").open("w"))
+        leaders = []
+        for command in _commands(stack, task, rate, folder):
+            process = subprocess.Popen(
+                [sys.executable, *map(str, command)],
+                env=os.environ | address.environment() | {"BENCH_CARD": card},
+                stdout=log,
+                stderr=log,
+                preexec_fn=partial(die_with, os.getpid()),
+            )
+            held.callback(process.wait)
+            held.callback(process.kill if stack == "floor" else process.terminate)
+            leaders.append(process.pid)
+        patience = time.monotonic() + 120
+        while len(world.ticks) < 30:
+            if time.monotonic() > patience:
+                raise TimeoutError(f"{stack} did not start\n{(folder / 'log').read_text()}")
+            time.sleep(0.2)
+        time.sleep(2.0)
+        yield Running(world, leaders, folder / "log")
+
+
+def _commands(stack: str, task: str, rate: float, folder: Path) -> list[list[object]]:
+    if stack == "floor":
+        return [
+            [_HERE / "floor.py", n, STEERED_BY[task], rate, folder / "port"] for n in floor.NAMES
+        ]
+    thrusters = list(load_vessel(VESSEL).thruster_names)
+    parameters = {
+        "version": 1,
+        "profile": "boat",
+        "vessel": VESSEL,
+        "mission": "mission.yaml",
+        "links": {
+            "board": {"protocol": "line", "port": "port", "baud": BAUD, "thrusters": thrusters}
+        },
+        "keeper": {"rate": rate},
+        "recorder": {"folder": "logs"},
+    }
+    (folder / "mission.yaml").write_text(yaml.safe_dump({"version": 1, "steps": [_STEPS[task]]}))
+    (folder / "boat.yaml").write_text(yaml.safe_dump(parameters))
+    program = ["-m", "usv_control.cli"] if stack == "ours" else [_HERE / "conventional.py"]
+    return [[*program, "run", folder / "boat.yaml", "--arm"]]
+
+
+@contextmanager
+def cores_kept_busy(count: int) -> Iterator[None]:
+    spinners = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(count)]
+    try:
+        yield
+    finally:
+        for spinner in spinners:
+            spinner.kill()
+            spinner.wait()

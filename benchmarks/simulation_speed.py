@@ -1,0 +1,78 @@
+"""How fast `usv sim` sails, and the plant alone beside PythonVehicleSimulator's Otter.
+
+python benchmarks/simulation_speed.py    # The peer is left out unless it can be imported.
+"""
+
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from usv_control.signals import Pose, Vector
+from usv_control.sim.dynamics import CALM
+from usv_control.sim.plant import Boat
+from usv_control.vessel.description import load_vessel
+
+DT = 0.02
+MISSION = {
+    "version": 1,
+    "steps": [
+        {"follow": [[30 * k, 20 * (k % 2)] for k in range(13)]},
+        {"hold": {"x": 360, "y": 0, "seconds": 300}},
+    ],
+}
+
+
+def times_real_time(*settings: str) -> float:
+    """Of the whole command, with its start and its log."""
+    with TemporaryDirectory() as folder:
+        (mission := Path(folder, "mission.yaml")).write_text(json.dumps(MISSION))
+        sets = [f"--set={setting}" for setting in (f"recorder.folder={folder}", *settings)]
+        began = time.perf_counter()
+        scores = subprocess.check_output(
+            [sys.executable, "-m", "usv_control.cli", "sim", mission, "--json", *sets],
+            stderr=subprocess.DEVNULL,
+        )
+        return json.loads(scores)["duration_s"] / (time.perf_counter() - began)
+
+
+def steps_a_second(step: Callable[[], object], count: int) -> float:
+    began = time.process_time()
+    for _ in range(count):
+        step()
+    return count / (time.process_time() - began)
+
+
+def ours() -> float:
+    boat = Boat(load_vessel("wamv-differential"), DT, Pose(0.0, 0.0, 0.0))
+    around = CALM._replace(current=Vector(0.3, 0.1))
+    return steps_a_second(lambda: boat.step((100.0, 60.0), (0.0, 0.0), around), 100_000)
+
+
+def peers() -> float:
+    """Also a catamaran with two propellers in a current, but in six degrees of freedom."""
+    from python_vehicle_simulator.lib.gnc import attitudeEuler
+    from python_vehicle_simulator.vehicles.otter import otter
+
+    boat, command = otter("stepInput", 0, 0.3, 20), np.array([100.0, 60.0])
+    state = {"pose": np.zeros(6), "velocity": boat.nu, "revolutions": boat.u_actual}
+
+    def step() -> None:
+        state["velocity"], state["revolutions"] = boat.dynamics(*state.values(), command, DT)
+        state["pose"] = attitudeEuler(state["pose"], state["velocity"], DT)
+
+    return steps_a_second(step, 5000)
+
+
+if __name__ == "__main__":
+    print(f"usv sim: {times_real_time():.0f} times real time")
+    print(f"with the estimator: {times_real_time('estimator=true'):.0f}")
+    print(f"the plant: {(plant := ours()):.0f} steps a second")
+    if find_spec("python_vehicle_simulator"):
+        print(f"PythonVehicleSimulator: {(peer := peers()):.0f}; ours is {plant / peer:.1f} times")

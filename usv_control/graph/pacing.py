@@ -1,0 +1,67 @@
+"""A controller's ticks: how well they keep time, and their place just after the odometry."""
+
+import math
+
+from usv_control.messages.diagnostics import Finding, Level
+from usv_control.safety.freshness import NEVER
+from usv_control.vessel.frames import clip
+
+_MARGIN = 0.001
+"""Odometry that comes this much later than usual still reaches the tick that waits for it."""
+_MOST_SHIFT = 0.02
+_GAIN = 0.2
+_SAME_RATE = 0.02
+
+
+class Phase:
+    """Two timers at one rate can stay up to a whole period apart, all of it added to the delay."""
+
+    def __init__(self, period: float) -> None:
+        self._period = self._interval = period
+        self._arrived = NEVER
+
+    def odometry_came(self, now: float) -> None:
+        if now - self._arrived < 1.0:
+            self._interval += 0.05 * (now - self._arrived - self._interval)
+        self._arrived = now
+
+    def shift(self, now: float) -> float:
+        """For the next tick, s. None is asked unless one rate is a multiple of the other."""
+        shorter, longer = sorted((self._period, max(self._interval, 1e-4)))
+        ratio, age = longer / shorter, now - self._arrived
+        if abs(ratio - round(ratio)) > _SAME_RATE * ratio or age > 2 * longer:
+            return 0.0
+        error = math.remainder(age - _MARGIN, shorter)
+        return -clip(_GAIN * error, -_MOST_SHIFT * self._period, _MOST_SHIFT * self._period)
+
+
+class Timing:
+    """The worst since it was last asked."""
+
+    def __init__(self, node: str, period: float) -> None:
+        self._node, self._period = node, period
+        self._start_afresh()
+
+    def tick(self, dt: float) -> None:
+        self._ticks += 1
+        self._jitter = max(self._jitter, abs(dt - self._period))
+
+    def steered(self, busy: float, odometry_age: float) -> None:
+        self._busy, self._age = max(self._busy, busy), max(self._age, odometry_age)
+
+    def finding(self) -> Finding:
+        late = self._jitter >= self._period
+        values = {
+            "ticks": self._ticks,
+            "period_ms": 1000 * self._period,
+            "worst_jitter_ms": round(1000 * self._jitter, 3),
+            "worst_compute_ms": round(1000 * self._busy, 3),
+            "worst_odometry_age_ms": round(1000 * self._age, 3),
+        }
+        self._start_afresh()
+        level, text = (Level.WARN, "a tick was a whole period late") if late else (Level.OK, "ok")
+        return Finding(f"{self._node}: timing", level, text, values)
+
+    def _start_afresh(self) -> None:
+        self._ticks = 0
+        self._jitter = self._busy = self._age = 0.0
