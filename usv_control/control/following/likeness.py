@@ -47,7 +47,7 @@ def _dynamic_differences(vessel: Vessel, known: Vessel) -> Iterator[str]:
             yield f"its {name} is {value:.4g}, not {theirs[name]:.4g}"
     if vessel.max_speed > (1 + _HULL_TOLERANCE) * known.max_speed:
         yield f"its max_speed is {vessel.max_speed:g} m/s, not {known.max_speed:g}"
-    if drive_lateness(vessel) > _drive_lateness(known) + _LATENESS_TOLERANCE:
+    if drive_lateness(vessel) > drive_lateness(known) + _LATENESS_TOLERANCE:
         yield f"its thrust comes {drive_lateness(vessel):.2g} s late"
     if _longest_ramp(vessel) > _longest_ramp(known) + _RAMP_TOLERANCE:
         yield f"its thrust takes {_longest_ramp(vessel):g} s to ramp up"
