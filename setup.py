@@ -34,7 +34,6 @@ setup(
     ],
     install_requires=[
         "crc>=7.0",
-        "gpxpy>=1.6",
         "mcap>=1.6",
         "numpy>=1.26",
         "onnxruntime>=1.17",

@@ -10,12 +10,10 @@ import json
 import os
 import random
 import signal
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
@@ -23,6 +21,7 @@ from typing import Any
 from std_msgs.msg import Bool
 
 from hil.live import LiveGraph, live_graph
+from hil.load import cores_kept_busy
 from usv_control.safety.faults import FAULTS
 
 ALLOWED = {fault.name: fault.within for fault in FAULTS} | {"launcher": 0.5}
@@ -118,16 +117,6 @@ def worst_times(victim: str, trials: int) -> dict[str, float]:
             name = number.name if number else "true"
             worst[name] = max(worst.get(name, 0.0), one_trial(graph, victim, number))
     return worst
-
-
-@contextmanager
-def cores_kept_busy(count: int) -> Iterator[None]:
-    spinners = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(count)]
-    try:
-        yield
-    finally:
-        for spinner in spinners:
-            spinner.kill()
 
 
 def main() -> None:

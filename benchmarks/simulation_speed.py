@@ -14,12 +14,14 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from usv_control.signals import Pose, Vector
-from usv_control.sim.dynamics import CALM
-from usv_control.sim.plant import Boat
+from usv_control.kernels import Row, compiled
+from usv_control.signals import Pose, Vector, Velocity
+from usv_control.sim.dynamics import CALM, Actuators, Surroundings, actuate, advance, idle_actuators
 from usv_control.vessel.description import load_vessel
+from usv_control.vessel.hull import Hull
+from usv_control.vessel.propulsion import Propulsion
 
-DT = 0.02
+DT, STEPS = 0.02, 50_000
 MISSION = {
     "version": 1,
     "steps": [
@@ -49,10 +51,27 @@ def steps_a_second(step: Callable[[], object], count: int) -> float:
     return count / (time.process_time() - began)
 
 
-def ours() -> float:
-    boat = Boat(load_vessel("wamv-differential"), DT, Pose(0.0, 0.0, 0.0))
-    around = CALM._replace(current=Vector(0.3, 0.1))
-    return steps_a_second(lambda: boat.step((100.0, 60.0), (0.0, 0.0), around), 100_000)
+def sail(
+    hull: Hull,
+    propulsion: Propulsion,
+    actuators: Actuators,
+    around: Surroundings,
+    thrust: Row,
+    azimuth: Row,
+) -> Pose:
+    pose, velocity = Pose(0.0, 0.0, 0.0), Velocity(0.0, 0.0, 0.0)
+    for _ in range(STEPS):
+        wrench = actuate(propulsion, actuators, thrust, azimuth, DT)
+        pose, velocity = advance(hull, pose, velocity, wrench, around, DT)
+    return pose
+
+
+def ours(loop: Callable[..., Pose], row: Callable[[list[float]], Row]) -> float:
+    vessel, around = load_vessel("wamv-differential"), CALM._replace(current=Vector(0.3, 0.1))
+    actuators = Actuators(*map(row, idle_actuators(vessel.propulsion, DT)))
+    boat = vessel.hull, vessel.propulsion, actuators, around, row([100.0, 60.0]), row([0.0, 0.0])
+    loop(*boat)
+    return STEPS * steps_a_second(lambda: loop(*boat), 3)
 
 
 def peers() -> float:
@@ -73,6 +92,8 @@ def peers() -> float:
 if __name__ == "__main__":
     print(f"usv sim: {times_real_time():.0f} times real time")
     print(f"with the estimator: {times_real_time('estimator=true'):.0f}")
-    print(f"the plant: {(plant := ours()):.0f} steps a second")
+    plain, fast = ours(sail, list), ours(compiled(sail), np.array)
+    print(f"the plant, steps a second: {plain:.0f} in plain Python, {fast:.0f} compiled")
     if find_spec("python_vehicle_simulator"):
-        print(f"PythonVehicleSimulator: {(peer := peers()):.0f}; ours is {plant / peer:.1f} times")
+        peer = peers()
+        print(f"the peer: {peer:.0f}; ours are {plain / peer:.1f} and {fast / peer:.0f} times that")

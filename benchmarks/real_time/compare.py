@@ -10,7 +10,9 @@ import time
 from itertools import product
 
 import numpy as np
-from stacks import STACKS, STEERED_BY, Running, cores_kept_busy, running
+from stacks import STACKS, STEERED_BY, Running, running
+
+from hil.load import cores_kept_busy
 
 COLUMNS = (
     "tick to wire p50, ms",

@@ -13,12 +13,13 @@ from tempfile import TemporaryDirectory
 
 import floor
 import numpy as np
-from stacks import Running, cores_kept_busy, running
+from stacks import Running, running
 
 from hil.bench.layout import StackSection, load_layout
 from hil.bench.scenario import MISSIONS
 from hil.bench.stack import Stack
 from hil.bench.trial import bench_for, save_parameters
+from hil.load import cores_kept_busy
 from usv_control.graph import topics
 from usv_control.graph.parameters import SimulatorParameters
 from usv_control.logs.reader import Log

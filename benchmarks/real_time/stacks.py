@@ -104,14 +104,3 @@ def _commands(stack: str, task: str, rate: float, folder: Path) -> list[list[obj
     (folder / "boat.yaml").write_text(yaml.safe_dump(parameters))
     program = ["-m", "usv_control.cli"] if stack == "ours" else [_HERE / "conventional.py"]
     return [[*program, "run", folder / "boat.yaml", "--arm"]]
-
-
-@contextmanager
-def cores_kept_busy(count: int) -> Iterator[None]:
-    spinners = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(count)]
-    try:
-        yield
-    finally:
-        for spinner in spinners:
-            spinner.kill()
-            spinner.wait()

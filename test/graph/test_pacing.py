@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from usv_control.graph.pacing import Phase, Timing
@@ -22,7 +24,7 @@ def ticks_behind(period, interval, offset):
 def test_a_tick_settles_just_after_its_odometry_without_a_jolt(period, interval, offset):
     ticks = ticks_behind(period, interval, offset)
     assert min(age for _, age in ticks[-20:]) == pytest.approx(0.001, abs=1e-5)
-    steps = [later[0] - tick[0] for tick, later in zip(ticks, ticks[1:], strict=False)]
+    steps = [later[0] - tick[0] for tick, later in pairwise(ticks)]
     assert steps == pytest.approx([period] * len(steps), rel=0.0201)
 
 
