@@ -14,7 +14,9 @@ from usv_control.errors import InputError, JobError
 
 
 def report(
-    logs: Annotated[list[Path], Argument(help="One log, or several to compare.")],
+    logs: Annotated[
+        list[Path], Argument(help="A log, or several to compare. A folder is its newest.")
+    ],
     output: Annotated[
         Path | None,
         Option("--output", "-o", metavar="F.html", help="By default beside the first log."),
@@ -35,11 +37,12 @@ def report(
     from usv_control.analysis.report.run import Run
     from usv_control.logs.reader import Log
 
-    if len(logs) > MAX_RUNS:
-        raise InputError(f"{len(logs)} logs were given; one page compares at most {MAX_RUNS}")
     opened = [Log(path) for path in logs]
-    output = output or logs[0].with_suffix(".html" if len(logs) == 1 else ".compared.html")
-    _check_outputs([output, csv])
+    later_parts = {part.path for log in opened for part in log.parts[1:]}
+    if len(opened := [log for log in opened if log.path not in later_parts]) > MAX_RUNS:
+        raise InputError(f"{len(opened)} runs were given; one page compares at most {MAX_RUNS}")
+    output = output or opened[0].path.with_suffix(".compared.html" if opened[1:] else ".html")
+    _check_outputs([output, csv], logs)
     runs = [Run(log) for log in opened]
     with _writing(output) as file:
         file.write(page_of(runs))
@@ -58,7 +61,7 @@ def report(
 
 
 def replay(
-    log: Annotated[Path, Argument(help="The log of a run.")],
+    log: Annotated[Path, Argument(help="A log. A folder is its newest.")],
     follower: Annotated[
         str | None,
         Option(metavar="LAW", help="policy (today's), pid, los or an ONNX file, for the log's."),
@@ -82,7 +85,7 @@ def replay(
     from usv_control.logs.reader import Log
 
     changes = gathered(settings, {"follower.law": follower, "keeper.law": keeper})
-    _check_outputs([csv])
+    _check_outputs([csv], [log])
     result = replay_log(Log(log), changes)
     if csv:
         with _writing(csv) as file:
@@ -95,9 +98,9 @@ def replay(
         raise JobError("the replay differs from the log")
 
 
-def _check_outputs(paths: Sequence[Path | None]) -> None:
+def _check_outputs(paths: Sequence[Path | None], logs: Sequence[Path]) -> None:
     for path in filter(None, paths):
-        if path.suffix.lower() == ".mcap":
+        if path.suffix.lower() == ".mcap" or path.resolve() in map(Path.resolve, logs):
             raise InputError(f"{path}: that is the name of a log; choose another for the output")
         if not path.parent.is_dir():
             raise InputError(f"{path}: there is no such folder")

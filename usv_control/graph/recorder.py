@@ -4,7 +4,7 @@ import contextlib
 import time
 
 from usv_control.graph import topics
-from usv_control.graph.bus import Bus, Topic
+from usv_control.graph.bus import Bus, Delivery, Tapped, Topic
 from usv_control.graph.setup import Setup
 from usv_control.logs.writer import LogWriter
 from usv_control.safety.reports import RecorderReport
@@ -35,10 +35,13 @@ class RecorderNode:
         self._reserve = 1e6 * setup.parameters.recorder.reserve_mb
         self._writer: LogWriter | None = None
         self._problem = ""
-        self._opened = self._committed = 0.0
-        self._collect = bus.tap(recorded_topics())
+        self._opened = self._committed = self._collected = 0.0
+        self._collect = bus.tap(recorded := recorded_topics())
+        self._latches = {topic.name for topic in recorded if topic.delivery is Delivery.LATCHED}
+        self._latched: dict[Topic[object], bytes] = {}
         self._publish_report = bus.publisher(topics.RECORDER_REPORT)
         self._open()
+        self._publish_report(RecorderReport(bus.now(), self._problem))
         bus.every(_PERIOD, self._tick)
         bus.on_exit(self._close)
 
@@ -46,14 +49,21 @@ class RecorderNode:
         now = self._bus.now()
         if self._writer and now - self._opened >= _LONGEST_FILE:
             self._close()
-        if not self._writer and now - self._opened >= _RETRY_PERIOD:
             self._open()
-        messages = self._collect()
+        elif not self._writer and now - self._opened >= _RETRY_PERIOD:
+            self._open()
+        messages = self._take()
         if self._writer:
             self._writer.add(messages, self._bus.epoch())
             if time.monotonic() - self._committed >= _COMMIT_PERIOD:
                 self._commit(self._writer)
         self._publish_report(RecorderReport(self._bus.now(), self._problem))
+
+    def _take(self) -> list[Tapped]:
+        messages = self._collect()
+        self._collected = messages[-1][0] if messages else self._collected
+        self._latched |= {topic: data for _, topic, data in messages if topic.name in self._latches}
+        return messages
 
     def _open(self) -> None:
         bus, path, dossier = self._bus, self._recording.path, self._recording.dossier
@@ -63,6 +73,9 @@ class RecorderNode:
         except OSError as error:
             self._fail(error)
         else:
+            # Each file can be read alone, so it begins with the route, the mode and the datum.
+            again = [(self._collected, topic, data) for topic, data in self._latched.items()]
+            self._writer.add(again, bus.epoch())
             self._problem = ""
             bus.log(f"recording to {self._writer.path}")
 
@@ -83,6 +96,6 @@ class RecorderNode:
     def _close(self) -> None:
         writer, self._writer = self._writer, None
         if writer:
-            writer.add(self._collect(), self._bus.epoch())
+            writer.add(self._take(), self._bus.epoch())
             with contextlib.suppress(OSError):  # What was committed stays readable.
                 writer.close()

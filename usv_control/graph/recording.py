@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
-from importlib.metadata import version
+from importlib.metadata import distributions
 from pathlib import Path
 
 from usv_control import shipped
@@ -24,7 +24,8 @@ def plan_recording(parameters: Parameters, vessel: Vessel, mission: Mission | No
     """It reads the policy and the gains, so that the log outlives any change to those files."""
     path = layout.new_log_path(parameters.recorder.folder, parameters.profile)
     vessel_file = shipped.named_or_path(parameters.vessel, shipped.VESSELS)
-    facts = {"run": path.stem, "namespace": parameters.namespace, "version": version("usv_control")}
+    version = next((one.version for one in distributions(name="usv_control")), "unknown")
+    facts = {"run": path.stem, "namespace": parameters.namespace, "version": version}
     files = {
         layout.PARAMETERS: parameters.model_dump_json(indent=1).encode(),
         layout.VESSEL: vessel.model_dump_json().encode(),

@@ -19,6 +19,8 @@ VESSEL, VESSEL_FILE = "vessel.json", "vessel.yaml"
 MISSION = "mission.json"
 POLICY, GAINS = "policy.onnx", "gains.yaml"
 
+_LATER_PART = re.compile(r"(.+)\.(\d+)\.mcap")
+
 
 @dataclass(frozen=True)
 class Dossier:
@@ -32,7 +34,8 @@ def new_log_path(folder: str, profile: str) -> Path:
     """The clock of a boat's computer may start at the same date each time, hence the suffix."""
     place = folder or os.environ.get("USV_LOGS") or "~/usv-logs"
     began = time.strftime("%Y-%m-%d_%H-%M-%S")
-    return Path(place).expanduser().absolute() / f"{began}_{profile}_{secrets.token_hex(3)}.mcap"
+    place = os.path.expanduser(place)  # noqa: PTH111  Path's own raises for a user with no home.
+    return Path(place).absolute() / f"{began}_{profile}_{secrets.token_hex(3)}.mcap"
 
 
 def part_path(first: Path, number: int) -> Path:
@@ -41,7 +44,7 @@ def part_path(first: Path, number: int) -> Path:
 
 def parts_from(path: Path) -> list[Path]:
     """`path`, and the files in which its run goes on."""
-    numbered = re.fullmatch(r"(.+)\.(\d+)\.mcap", path.name)
+    numbered = _LATER_PART.fullmatch(path.name)
     first, number = (
         (path.with_name(f"{numbered[1]}.mcap"), int(numbered[2])) if numbered else (path, 1)
     )
@@ -49,6 +52,12 @@ def parts_from(path: Path) -> list[Path]:
     while (following := part_path(first, number + len(parts))).is_file():
         parts.append(following)
     return parts
+
+
+def newest_in(folder: Path) -> Path | None:
+    """The first file of the run that was last written to."""
+    firsts = (path for path in folder.glob("*.mcap") if not _LATER_PART.fullmatch(path.name))
+    return max(firsts, key=lambda path: parts_from(path)[-1].stat().st_mtime, default=None)
 
 
 def full_name(namespace: str, topic: str) -> str:

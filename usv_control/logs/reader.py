@@ -9,6 +9,8 @@ Times, and the stamps within signals, are seconds since the log began, on a cloc
 
 import json
 import math
+import os
+from collections import deque
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -23,11 +25,18 @@ from usv_control.messages.cdr import UNREADABLE, Carried, Signal
 from usv_control.messages.missions import mission_from_json
 from usv_control.vessel.description import Vessel
 
+_REPEATS = 64
+
 
 class Log:
     """It reads on into the later files of the same run, and as far as a torn file goes."""
 
     def __init__(self, path: Path) -> None:
+        """Of a folder, its newest run is read."""
+        if os.path.isdir(path):  # noqa: PTH112  Path's own raises where it may not look.
+            if (newest := layout.newest_in(path)) is None:
+                raise InputError(f"{path}: there is no log in this folder")
+            path = newest
         first, *later = layout.parts_from(path)
         self.path, self.parts = path, [Part(first)]
         self.facts, self.files = self.parts[0].dossier.facts, self.parts[0].dossier.files
@@ -68,6 +77,9 @@ class Log:
         namespace, periods = self.facts.get("namespace", ""), periods or {}
         wanted = {layout.full_name(namespace, topic.name): topic for topic in topics}
         due = dict.fromkeys(periods, -math.inf)
+        recent = {
+            t: deque[bytes](maxlen=_REPEATS) for t in topics if t.is_journal and self.parts[1:]
+        }
         self.unreadable, t = 0, 0.0
         for part in self.parts:
             zero = part.epoch_ns + self.parts[0].began_ns - self.parts[0].epoch_ns
@@ -79,6 +91,10 @@ class Log:
                     if t < due[topic]:
                         continue
                     due[topic] = t + 0.9 * periods[topic]
+                elif topic in recent:
+                    if data in recent[topic]:
+                        continue
+                    recent[topic].append(data)
                 try:
                     signal = topic.codec.decode(data, t, (published - logged + zero) / 1e9)
                 except UNREADABLE:

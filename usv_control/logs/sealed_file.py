@@ -19,6 +19,15 @@ def _ending_without_an_index() -> bytes:
 _SEAL = _ending_without_an_index()
 
 
+def _sync_folder(folder: Path) -> None:
+    """A new file's name must survive a power cut too."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
 class SealedFile:
     """What is written waits in memory until `commit`. It never replaces a file that exists."""
 
@@ -26,6 +35,8 @@ class SealedFile:
         self._path, self._file = path, path.open("xb", buffering=0)
         self._waiting = bytearray()
         self._committed = 0
+        with contextlib.suppress(OSError):  # Not every file system can do this for a folder.
+            _sync_folder(path.parent)
 
     def write(self, data: bytes) -> None:
         self._waiting += data

@@ -130,3 +130,7 @@ class Carried(Protocol[Signal]):
 
     @property
     def codec(self) -> Codec[Signal]: ...
+
+    @property
+    def is_journal(self) -> bool:
+        """Its messages are stamped, and a recorder that is restarted gets the last few again."""

@@ -59,9 +59,7 @@ class ControllerReplay:
             self._start()
             retunings[:] = [change for change in retunings if change.stamp > self._recorded.t[-1]]
         self._life = tick.life
-        if tick.number < self._next:  # A restarted recorder is sent the last few again.
-            return
-        self.missing += tick.number - self._next
+        self.missing += max(tick.number - self._next, 0)
         engaging, self._next = tick.engaging or tick.number > self._next, tick.number + 1
         while retunings and retunings[0].stamp <= tick.stamp:
             self._retune(retunings.pop(0))

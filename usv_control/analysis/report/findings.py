@@ -12,7 +12,7 @@ from usv_control.analysis.report.story import Event, Spell
 from usv_control.analysis.report.words import clock, distance, length_of_time, sentence
 from usv_control.safety.reports import Response
 
-_AT_THE_LIMIT = 0.98
+_AT_THE_LIMIT = 0.95
 _LONG_AT_THE_LIMIT = 3.0
 _KINDS_LISTED = 12
 _WHAT_THE_BOAT_DID = {
@@ -68,8 +68,15 @@ def _faults(run: Run) -> Iterator[Finding]:
     for spell in run.story.faults:
         if spell.matters and spell.name != "manual":  # Letting go is how steering by hand ends.
             alike[spell.name, spell.response].append(spell)
-    for (_, response), spells in alike.items():
+    for (name, response), spells in alike.items():
         first, did = spells[0], _WHAT_THE_BOAT_DID.get(response)
+        if name == "controller":
+            yield Finding(
+                Weight.NOTE, f"A controller said: {first.detail}.", first.start, first.end
+            )
+            continue
+        if name == "thruster" and did:
+            did = "The other thrusters took over"
         text = f"{did}: {first.detail}." if did else sentence(first.detail)
         weight = Weight.PROBLEM if response >= Response.HOLD else Weight.WARNING
         yield Finding(weight, text + _how_long(spells), first.start, first.end)
@@ -130,9 +137,7 @@ def _saturation(run: Run) -> Iterator[Finding]:
     at_limit = np.abs(run.thrust_shares(run.thrust.rows)) >= _AT_THE_LIMIT
     if (seconds := PERIOD * at_limit.any(axis=1).sum()) >= _LONG_AT_THE_LIMIT:
         names = ", ".join(np.array(run.thrust.columns)[at_limit.any(axis=0)])
-        text = (
-            f"Thrust was at its limit for {length_of_time(seconds)} ({names}), with none to spare."
-        )
+        text = f"Thrust was at or near its limit for {length_of_time(seconds)} ({names})."
         yield Finding(Weight.WARNING, text, float(run.thrust.t[at_limit.any(axis=1).argmax()]))
 
 

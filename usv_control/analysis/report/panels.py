@@ -15,6 +15,11 @@ _WEIGHTS = {
     "scale_": ("Gain scale", "×"),
     "gain_": ("Thruster gains", "×"),
 }
+_DRIVES = {
+    "voltage": ("Voltage at the drives", "V"),
+    "current": ("Current", "A"),
+    "rpm": ("Propeller speed", "rpm"),
+}
 _FORCES = (("Force ahead", "N"), ("Force to port", "N"), ("Turning moment", "N·m"))
 
 
@@ -40,7 +45,7 @@ class Panel:
 def panels_of(run: Run) -> list[Panel]:
     """Without the lines that would be empty."""
     panels = []
-    for panel in (*_errors(run), *_thrust(run), *_weights(run), *_timing(run)):
+    for panel in (*_errors(run), *_thrust(run), *_power(run), *_weights(run), *_timing(run)):
         if lines := tuple(line for line in panel.lines if np.isfinite(line.values).any()):
             panels.append(replace(panel, lines=lines))
     return panels
@@ -71,10 +76,17 @@ def _thrust(run: Run) -> Iterator[Panel]:
     for axis, (title, unit) in zip(Wrench._fields, _FORCES, strict=True):
         achieved = Line("achieved", run.motion.t, run.motion[f"achieved_{axis}"])
         yield Panel(section, title, unit, (achieved, Line("asked", run.asked.t, run.asked[axis])))
-    battery = run.battery
+
+
+def _power(run: Run) -> Iterator[Panel]:
+    section, battery = "Batteries and drives", run.battery
     yield Panel(section, "Battery", "%", (Line("charge", battery.t, 100 * battery["charge"], 5),))
     voltage = Line("at the pack", battery.t, battery["voltage"], 5)
     yield Panel(section, "Battery voltage", "V", (voltage,), shows_zero=False)
+    for quantity, (title, unit) in _DRIVES.items():
+        read = run.drives[quantity]
+        lines = tuple(Line(name, read.t, read[name], 2) for name in read.columns)
+        yield Panel(section, title, unit, lines, shows_zero=quantity != "voltage")
 
 
 def _weights(run: Run) -> Iterator[Panel]:

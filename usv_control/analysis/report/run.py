@@ -16,7 +16,16 @@ from usv_control.graph.scorekeeper import Scorekeeper
 from usv_control.guidance.limits import MAX_FENCE_POINTS
 from usv_control.logs.reader import Log
 from usv_control.messages.missions import SentMission
-from usv_control.safety.reports import FOLLOWER, KEEPER, Mode, Retuning, Route, Standing, Status
+from usv_control.safety.reports import (
+    FOLLOWER,
+    KEEPER,
+    DriveReadings,
+    Mode,
+    Retuning,
+    Route,
+    Standing,
+    Status,
+)
 from usv_control.signals import Points, Polyline, StampedWrench, Table, Thrusts, Wrench
 from usv_control.vessel.frames import wrap
 from usv_control.vessel.geodesy import Place
@@ -29,6 +38,7 @@ _MOTION = (
     *(f"achieved_{axis}" for axis in Wrench._fields),
 )
 _UNKNOWN = math.nan
+_MOST_ROUTE_POINTS = 2_000_000
 _INDEX_OF = {mode: float(k) for k, mode in enumerate(Mode)}
 _THINNED = (topics.ODOM, topics.KEEPER_WRENCH, topics.FOLLOWER_WRENCH, topics.THRUSTER_STATE)
 
@@ -43,10 +53,11 @@ class Run:
         self.timing = {node: Series(("dt", "busy", "engaging")) for node in (FOLLOWER, KEEPER)}
         self.weights = Series(())
         self.battery = Series(("charge", "voltage"))
+        self.drives = {quantity: Series(names) for quantity in ("voltage", "current", "rpm")}
         self.missions = [log.mission] if log.mission else []
         self.routes: list[Points] = []
         self.fences: list[Points] = []
-        self.end = 0.0
+        self.end, self._ticket, self._route_points = 0.0, 0, 0
         self._playback, self._setup = Playback(), setup_of(log)
         self._watcher = Scorekeeper(Process(self._playback, "scores"), self._setup)
         self._read()
@@ -87,13 +98,14 @@ class Run:
     def _read(self) -> None:
         listeners: dict[Any, Callable[[float, Any], None]] = {
             topics.STATUS: self._on_status,
-            topics.REQUEST: self.story.note_request,
+            topics.REQUEST: lambda _, request: self.story.note_request(request),
             topics.MISSION_REPORT: self.story.note_mission,
             topics.RETUNING: self._on_retuning,
             topics.SAILED_MISSION: self._on_mission,
             topics.ROUTE: self._on_route,
             topics.FENCE: self._on_fence,
             topics.BATTERY: lambda t, now: self.battery.add(t, (now.charge, now.voltage)),
+            topics.THRUSTER_TELEMETRY: self._on_telemetry,
             topics.FOLLOWER_WRENCH: self._on_wrench,
             topics.KEEPER_WRENCH: self._on_wrench,
             topics.THRUSTER_STATE: self._on_thrusts,
@@ -102,6 +114,7 @@ class Run:
             topics.INSIGHTS[KEEPER]: self._on_weights,
         }
         scored, periods = self._playback.inputs(), dict.fromkeys(_THINNED, PERIOD)
+        periods[topics.THRUSTER_TELEMETRY] = 5 * PERIOD
         for t, topic, signal in self.log.messages(*listeners, *scored, periods=periods):
             self.end = t
             if topic in listeners:
@@ -123,7 +136,7 @@ class Run:
         elif pose and goal:
             hold_error = math.hypot(pose.x - goal.x, pose.y - goal.y)
             heading_error = wrap(pose.yaw - goal.yaw)
-        settled = reference is None or reference.standing is Standing.REACHED
+        settled = reference is None or reference.standing is not Standing.ACCEPTED
         # The monitor keeps the last pose that it could trust.
         is_lost = any(check.name == "odometry" for check in status.faults)
         row = (
@@ -131,7 +144,7 @@ class Run:
             *(pose if pose and not is_lost else (_UNKNOWN,) * 3),
             math.hypot(velocity.surge, velocity.sway) if velocity and not is_lost else _UNKNOWN,
             *(status.wind or (_UNKNOWN,) * 2),
-            *(cross_track, hold_error, heading_error, settled and not status.latched),
+            *(cross_track, hold_error, heading_error, settled),
             *status.achieved,
         )
         self.motion.add(t, row)
@@ -145,6 +158,12 @@ class Run:
         ):
             self.thrust.add(t, state.thrust)
             self.azimuth.add(t, state.azimuth)
+
+    def _on_telemetry(self, t: float, readings: DriveReadings) -> None:
+        drives = {drive.name: drive for drive in readings.drives}
+        for quantity, series in self.drives.items():
+            values = (getattr(drives.get(name), quantity, None) for name in series.columns)
+            series.add(t, (_UNKNOWN if value is None else value for value in values))
 
     def _on_ticks(self, node: str, ticks: Table) -> None:
         self.timing[node].extend(ticks.select("stamp", *self.timing[node].columns))
@@ -166,11 +185,18 @@ class Run:
         self.story.events.append(Event(t, "operator", text))
 
     def _on_mission(self, t: float, sent: SentMission) -> None:
-        self.missions.append(sent.mission)
-        self.story.events.append(Event(t, "mission", f"the mission is now {sent.name}"))
+        if sent.ticket != self._ticket:  # A restarted node says it again.
+            self._ticket = sent.ticket
+            self.missions.append(sent.mission)
+            self.story.events.append(Event(t, "mission", f"the mission is now {sent.name}"))
 
     def _on_route(self, _: float, route: Route) -> None:
+        """A planner may replan all day. Then every second old route is dropped, time and again."""
         self.routes.append(route.points)
+        self._route_points += len(route.points)
+        if self._route_points > _MOST_ROUTE_POINTS:
+            self.routes = self.routes[::-2][::-1]
+            self._route_points = sum(map(len, self.routes))
 
     def _on_fence(self, _: float, fence: Polyline) -> None:
         points = fence.points

@@ -64,7 +64,8 @@ class Story:
             text = f"a {refused.source} was refused: {refused.reason}"
             self.events.append(Event(t, refused.source, text, True))
 
-    def note_request(self, t: float, request: Request) -> None:
+    def note_request(self, request: Request) -> None:
+        t = max(request.stamp, 0.0)
         if request.service == "shut_down":
             self._shut_down = True
         elif request.reply.success:
