@@ -8,6 +8,7 @@ from trials import armed, hold_joystick, polyline, square
 
 from usv_control import shipped
 from usv_control.graph import recorder, topics
+from usv_control.graph.auto_arm import AutoArmNode
 from usv_control.logs.reader import Log
 from usv_control.safety.reports import Mode
 from usv_control.signals import Battery, Goal, Polyline, Pose, StampedVelocity, Traffic, Velocity
@@ -94,3 +95,14 @@ def test_a_trial_keeps_no_log_unless_it_is_asked_to(monkeypatch, tmp_path):
     monkeypatch.setenv("USV_LOGS", str(tmp_path))
     armed().run(6.0)
     assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("starts_at", "arms_at"), [(2.0, 2.1), (60.0, 5.1)])
+def test_arming_by_itself_waits_a_little_for_a_recorder_that_is_late(starts_at, arms_at):
+    trial = RecordedTrial()
+    trial.processes["recorder"].kill()
+    AutoArmNode(trial.bus, trial.setup)
+    if trial.time_until(lambda: trial.mode is Mode.HOLD, starts_at) > starts_at:
+        trial.simulation.start("recorder")
+        trial.time_until(lambda: trial.mode is Mode.HOLD, 9.0)
+    assert trial.now == pytest.approx(arms_at, abs=0.25)

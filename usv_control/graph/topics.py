@@ -77,7 +77,7 @@ TRAFFIC = Topic("internal/serial", as_json(Traffic), Delivery.EVENT)
 MISSION_REPORT = Topic("internal/mission", as_json(MissionReport))
 SEND_MISSION = Topic("internal/mission/send", missions.MISSION, Delivery.EVENT)
 SAILED_MISSION = Topic("internal/mission/sailed", missions.MISSION, Delivery.LATCHED)
-RECORDER_REPORT = Topic("internal/recorder", as_json(RecorderReport))
+RECORDER_REPORT = Topic("internal/recorder", as_json(RecorderReport), Delivery.LATCHED)
 
 # For the log alone
 REQUEST = Topic("internal/request", as_json(Request), Delivery.JOURNAL)
