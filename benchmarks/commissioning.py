@@ -5,7 +5,8 @@
 For each seed it draws a true boat, which only the simulator knows, and runs `usv init` on rough
 dimensions, the identification mission, `usv identify` and `usv train`. A test mission in other
 weather is then sailed with the first guess, the fitted file and the true one. `ratios` are the
-cross-track and holding errors over those of the derived gains with the true file.
+cross-track and holding errors over those of the same laws with the true file. `advised` is the
+follower that the verdict of `usv train` chose; the others sail on derived gains.
 """
 
 import argparse
@@ -158,27 +159,29 @@ def commission(seed: int, folder: Path, train: bool) -> dict[str, Any]:
 
     weathers = [weather(truth, rng) for _ in range(TEST_WEATHERS)]
 
-    def errors(file: str, follower: str) -> np.ndarray:
+    def errors(file: str, follower: str, *settings: str) -> np.ndarray:
         """NaN if any run fails."""
-        runs = [chain.sail("test.yaml", f"{file}.yaml", follower, each) for each in weathers]
+        runs = [chain.sail("test.yaml", file, follower, [*each, *settings]) for each in weathers]
         scores = [[run[name] if run["completed"] else math.nan for name in ERRORS] for run in runs]
         return np.mean(scores, axis=0)
 
     def compared(found: np.ndarray, true: np.ndarray) -> dict[str, list[float]]:
         return {"errors_m": found.round(3).tolist(), "ratios": (found / true).round(2).tolist()}
 
-    with_truth = errors("true", "pid")
-    row["first_guess"] = compared(errors("vessel", "pid"), with_truth)
-    row["fitted"] = compared(errors("fitted", "pid"), with_truth)
+    with_truth = errors("true.yaml", "pid")
+    row["first_guess"] = compared(errors("vessel.yaml", "pid"), with_truth)
+    row["fitted"] = compared(errors("fitted.yaml", "pid"), with_truth)
     if train:
-        row["policy"] = compared(errors("fitted", "fitted.onnx"), with_truth)
+        tuned_pid = "pid", f"follower.gains={trained['gains']}"
+        law = ("fitted.onnx",) if trained["sail"] == "policy" else tuned_pid
+        row["advised"] = compared(errors("fitted.yaml", *law), errors("true.yaml", *law))
     return row
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, nargs="+", default=[100, 101, 102, 103, 104])
-    parser.add_argument("--train", action="store_true", help="also train and sail a policy")
+    parser.add_argument("--train", action="store_true", help="also train, and follow the verdict")
     parser.add_argument("--keep", type=Path, help="a folder in which to leave each boat's files")
     options = parser.parse_args()
     with TemporaryDirectory() as scratch:

@@ -22,8 +22,16 @@ platforms=(--platform "manylinux2014_$machine")
 for glibc in {17..35}; do platforms+=(--platform "manylinux_2_${glibc}_$machine"); done
 
 "$python" -m pip wheel --quiet --no-deps --wheel-dir "$work" "$here/.."
+if [[ $extras == *ros* ]]; then
+    if [[ $machine != x86_64 ]]; then
+        echo "the extra ros is for x86_64 only; use the boat's own ROS" >&2
+        exit 2
+    fi
+    # It needs empy, which is pure Python but has no wheel on PyPI.
+    "$python" -m pip wheel --quiet --no-deps --use-pep517 --wheel-dir "$work" empy
+fi
 # ROS's message modules are built against numpy 1.
-"$python" -m pip download --quiet --only-binary :all: "${platforms[@]}" \
+"$python" -m pip download --quiet --only-binary :all: "${platforms[@]}" --find-links "$work" \
     --dest "$work/bundle/wheels" "$(echo "$work"/usv_control-*.whl)$extras" "numpy<2"
 
 printf '%s\n' "usv_control$extras" "numpy<2" >"$work/bundle/requirements.txt"
