@@ -15,6 +15,7 @@ from usv_control.safety.reports import Response
 _AT_THE_LIMIT = 0.95
 _LONG_AT_THE_LIMIT = 3.0
 _KINDS_LISTED = 12
+_MILESTONES_AT_EACH_END = 4
 _WHAT_THE_BOAT_DID = {
     Response.STOP: "The boat was stopped",
     Response.ADRIFT: "The boat drifted without thrust",
@@ -44,6 +45,16 @@ def findings_of(run: Run) -> list[Finding]:
     finders = (_outcome, _faults, _interventions, _troubles, _errors, _saturation, _the_log_itself)
     found = [finding for find in finders for finding in find(run)]
     return sorted(found, key=lambda finding: (finding.weight, finding.start or 0.0))
+
+
+def milestones_of(run: Run) -> list[Finding]:
+    """What there is to tell of a run in which nothing went wrong: how it began and ended."""
+    steered = (spell for spell in run.story.modes if spell.name in ("follow", "hold"))
+    told = [(spell.start, spell.detail) for spell in steered]
+    told += [(event.t, event.text) for event in run.story.events if event.source == "mission"]
+    told.sort(key=lambda milestone: milestone[0])
+    told[_MILESTONES_AT_EACH_END:-_MILESTONES_AT_EACH_END] = []
+    return [Finding(Weight.NOTE, sentence(text), t) for t, text in told]
 
 
 def _outcome(run: Run) -> Iterator[Finding]:

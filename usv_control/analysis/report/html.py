@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from usv_control.analysis.report import figures
-from usv_control.analysis.report.findings import Finding, findings_of
+from usv_control.analysis.report.findings import Finding, findings_of, milestones_of
 from usv_control.analysis.report.markup import Markup, prose, tag
 from usv_control.analysis.report.panels import Panel, panels_of
 from usv_control.analysis.report.plots import plots_of
@@ -32,7 +32,7 @@ def page_of(runs: Sequence[Run]) -> str:
     def section(heading: str, *content: str | Iterable[str]) -> Markup:
         return tag("section", tag("h2", heading), *content)
 
-    story = row(lambda k: _findings(findings[k]), "div.card.findings")
+    story = row(lambda k: _findings(runs[k], findings[k]), "div.card.findings")
     chart = row(lambda _: "", "div.card.map")
     body = (
         tag("h1.compared", title) if len(runs) > 1 else "",
@@ -118,21 +118,13 @@ def _comparison(runs: Sequence[Run]) -> Markup:
     return tag("div.row", map(column, range(len(runs))))
 
 
-def _findings(findings: Sequence[Finding]) -> Markup:
-    if not findings:
-        well = "Nothing went wrong: no fault, no fallback, and thrust to spare."
-        return tag("ul", tag("li.well", tag("p", well)))
-    return tag(
-        "ul",
-        (
-            tag(
-                f"li.{one.weight.name.lower()}",
-                tag("p", prose(one.text)),
-                _when(one.start, one.end),
-            )
-            for one in findings
-        ),
+def _findings(run: Run, findings: Sequence[Finding]) -> Markup:
+    well = "Nothing went wrong: no fault, no fallback, and thrust to spare."
+    items = (
+        tag(f"li.{one.weight.name.lower()}", tag("p", prose(one.text)), _when(one.start, one.end))
+        for one in findings or milestones_of(run)
     )
+    return tag("ul", "" if findings else tag("li.well", tag("p", well)), items)
 
 
 def _when(start: float | None, end: float | None = None) -> str:
