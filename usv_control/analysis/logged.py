@@ -120,7 +120,7 @@ def _is_sailing(status: Status) -> bool:
 def _in_order(rows: Sequence[tuple[float, ...]], width: int) -> Table:
     table = np.array(rows, float).reshape(-1, width)
     table = table[np.isfinite(table).all(axis=1)]
-    return table[np.argsort(table[:, 0], kind="stable")]
+    return np.asarray(table[np.argsort(table[:, 0], kind="stable")])
 
 
 def _with_velocities_from_poses(odometry: Table) -> Table:

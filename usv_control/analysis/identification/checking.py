@@ -33,7 +33,7 @@ class Check:
 
     def unexplained(self, predicted: Table) -> Table:
         """The error as a share of the motion, for each axis."""
-        return self.error(predicted) / np.maximum(self.error(np.zeros(3)), _STILL)
+        return np.asarray(self.error(predicted) / np.maximum(self.error(np.zeros(3)), _STILL))
 
 
 def check(trials: Sequence[Trial], before: Sequence[Table], after: Sequence[Table]) -> Check:

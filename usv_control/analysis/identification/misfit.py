@@ -140,9 +140,7 @@ class Misfit:
         use = sum(np.abs(trial.thrust).sum(axis=0) for trial in self._trials) + np.float64(1e-9)
         keys = map(strength_key, self._vessel.thruster_names)
         share = dict(zip(keys, use / use.sum(), strict=True))
-        return (
-            np.array([share.get(u.key, 0.0) * u.spread for u in self.unknowns]) / _SCALE_TOLERANCE
-        )
+        return np.array([share.get(u.key, 0) * u.spread / _SCALE_TOLERANCE for u in self.unknowns])
 
 
 def _bin_starts(rows: np.ndarray) -> np.ndarray:

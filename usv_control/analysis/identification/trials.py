@@ -81,7 +81,7 @@ def _trial(recording: Recording, log: int, first_block: int, block_rows: int) ->
     time = recording.time - recording.time[0]
     nearest = np.round(time / STEP).astype(np.intp)
     count = int(nearest[-1]) + 1
-    edges = STEP * np.arange(count + 1)
+    edges = np.linspace(0.0, STEP * count, count + 1, dtype=np.float64)
     wind = np.column_stack([np.interp(edges[1:] - STEP / 2, time, w) for w in recording.wind.T])
 
     usable = np.isfinite(recording.motion).all(axis=1)
