@@ -40,7 +40,8 @@ class Timing:
 
     def __init__(self, node: str, period: float) -> None:
         self._node, self._period = node, period
-        self._start_afresh()
+        self._ticks = 0
+        self._jitter = self._busy = self._age = 0.0
 
     def tick(self, dt: float) -> None:
         self._ticks += 1
@@ -58,10 +59,6 @@ class Timing:
             "worst_compute_ms": round(1000 * self._busy, 3),
             "worst_odometry_age_ms": round(1000 * self._age, 3),
         }
-        self._start_afresh()
+        self._ticks, self._jitter, self._busy, self._age = 0, 0.0, 0.0, 0.0
         level, text = (Level.WARN, "a tick was a whole period late") if late else (Level.OK, "ok")
         return Finding(f"{self._node}: timing", level, text, values)
-
-    def _start_afresh(self) -> None:
-        self._ticks = 0
-        self._jitter = self._busy = self._age = 0.0
