@@ -25,7 +25,10 @@ RealMotors = Annotated[
 
 def bench(
     layout: Annotated[
-        str, Argument(metavar="[BENCH]", help="A bench file, or torqeedo, tiller, roboteq or line.")
+        str,
+        Argument(
+            metavar="[BENCH]", help="A bench file, or torqeedo, tiller, roboteq, line or firmware."
+        ),
     ] = "torqeedo",
     mission: Annotated[str | None, Option(metavar="F", help="The boat starts at its home.")] = None,
     wind: Annotated[float, Option(metavar="M/S", min=0, max=40, help="Mean speed.")] = 5.0,

@@ -20,6 +20,10 @@ class Unmet(Exception):
     """The stack did not do what the scenario expects."""
 
 
+class Harm(Unmet):
+    """It did something that no lateness of the bench could excuse."""
+
+
 class Director:
     def __init__(self, bench: Bench, stack: Stack, timeline: list[str]) -> None:
         self._bench, self._stack, self._timeline = bench, stack, timeline
@@ -32,13 +36,12 @@ class Director:
                 self._check(step)
         self._start_the_stack()
         if scenario.arm:
-            self._hear_from_the_stack()
             self._operate("arm", refusal="")
         for number, step in enumerate(scenario.steps, start=1):
             try:
                 self._take(step)
             except Unmet as unmet:
-                raise Unmet(f"step {number}: {unmet}") from None
+                raise type(unmet)(f"step {number}: {unmet}") from None
 
     def _check(self, step: Step) -> None:
         if step.fault or step.clear:
@@ -85,10 +88,13 @@ class Director:
             raise BenchError(f"the stack's bytes do not reach {silent}; check the cable and baud")
 
     def _operate(self, request: str, refusal: str) -> None:
+        if request == "arm" and not refusal:
+            # Its links could lead to real motors, and not to this bench.
+            self._hear_from_the_stack()
         end = time.monotonic() + _OPERATORS_PATIENCE
         while True:
             if request == "arm" and any(self._bench.thrust.values()):
-                raise Unmet("there is thrust before arming")
+                raise Harm("there is thrust before arming")
             agreed, said = self._stack.usv(request)
             self._note(f"usv {request}: {said}")
             if agreed and refusal:
@@ -103,6 +109,7 @@ class Director:
         start, began = self._bench.plant.boat.pose, time.monotonic()
 
         def flaw() -> str:
+            self._check_that_both_run()
             return self._flaw(expectation, start[:2])
 
         if found := self._wait(flaw, expectation.within):
@@ -134,12 +141,16 @@ class Director:
         """Returns the obstacle, if there still is one after `limit`."""
         end = time.monotonic() + limit
         while (found := obstacle()) and time.monotonic() < end:
-            if self._bench.failure:
-                raise BenchError(self._bench.failure)
-            if self._stack.has_failed:
-                raise Unmet(f"the stack has ended: {self._stack.log[-500:].strip()}")
+            self._check_that_both_run()
             time.sleep(_LOOK_PERIOD)
         return found
+
+    def _check_that_both_run(self) -> None:
+        """A stack that has died gives no thrust either, and its last mode stays in its log."""
+        if self._bench.failure:
+            raise BenchError(self._bench.failure)
+        if self._stack.has_ended:
+            raise Unmet(f"the stack has ended: {self._stack.log[-500:].strip()}")
 
     def _note(self, text: str) -> None:
         self._timeline.append(f"{time.monotonic() - self._began:7.2f} s  {text}")

@@ -39,8 +39,8 @@ class Stack:
         return "".join(_MODE.findall(self.log)[-1:])
 
     @property
-    def has_failed(self) -> bool:
-        return bool(self._process and self._process.poll())
+    def has_ended(self) -> bool:
+        return self._process is None or self._process.poll() is not None
 
     def restart(self) -> None:
         self.end()

@@ -15,7 +15,7 @@ import yaml
 
 from hil.bench.bench import Bench, BenchError
 from hil.bench.cabling import check_cabling
-from hil.bench.director import Director, Unmet
+from hil.bench.director import Director, Harm, Unmet
 from hil.bench.emulators.microcontroller import micropython
 from hil.bench.layout import Layout, find, load_layout
 from hil.bench.pace import hurried
@@ -71,18 +71,18 @@ class Trial:
         if any(d.micropython for d in self.layout.devices.values()) and not micropython():
             return Result(name, Verdict.SKIPPED, "MicroPython is missing; `make micropython`")
         bench, timeline = bench_for(self.layout, self.mission, self.scenario.weather), list[str]()
-        verdict, reason = Verdict.PASSED, ""
+        verdict, reason, excusable = Verdict.PASSED, "", True
         try:
             with naming(self.path):
                 self._play(bench, folder.resolve(), timeline)
             self._judge_afterward(bench)
         except Unmet as unmet:
-            verdict, reason = Verdict.FAILED, str(unmet)
+            verdict, reason, excusable = Verdict.FAILED, str(unmet), not isinstance(unmet, Harm)
         except BenchError as error:
             verdict, reason = Verdict.BROKEN, str(error)
         if bench.failure:
             verdict, reason = Verdict.BROKEN, bench.failure
-        elif bench.lateness > self.layout.most_lateness:
+        elif excusable and bench.lateness > self.layout.most_lateness:
             late = f"the bench fell {bench.lateness:.3f} s behind"
             verdict, reason = Verdict.LATE, f"{late}, so this proves nothing: {reason or 'passed'}"
         text = "".join(f"{line}\n" for line in timeline)

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Mapping
 from random import Random
 
-from usv_control.devices.links.link import BITS_PER_BYTE
+from usv_control.devices.ports import BITS_PER_BYTE
 
 FAULTS = frozenset({"cut", "unplug", "power_off", "noise", "split", "delay"})
 _GAP_BETWEEN_PIECES = 0.001

@@ -14,5 +14,5 @@ KILL_PIN = 14
 """The kill switch's spare contact holds it at ground to run, so that a broken wire kills."""
 RC_PIN = 15
 """High while the RC multiplexer gives the motors to the transmitter."""
-BATTERY_PIN, BATTERY_FULL_SCALE_MV = 26, 36300
-"""Through a divider of 11 to 1. The pin may be None."""
+BATTERY_PIN, BATTERY_FULL_SCALE_MV = None, 36300
+"""Say 26, if the battery is wired to it through a divider of 11 to 1."""

@@ -36,8 +36,7 @@ def run() -> None:
     kill, rc = Pin(board.KILL_PIN, Pin.IN, Pin.PULL_UP), Pin(board.RC_PIN, Pin.IN, Pin.PULL_DOWN)
     battery = None if board.BATTERY_PIN is None else ADC(Pin(board.BATTERY_PIN))
     link = ThrusterLink(len(escs))
-    # The pulses go on by themselves, so if this loop hangs or fails, the chip must be reset.
-    watchdog = WDT(timeout=250)
+    watchdog = None
     last = time.ticks_ms()
     while True:
         link.killed, link.taken_over = bool(kill.value()), bool(rc.value())
@@ -47,13 +46,18 @@ def run() -> None:
         now = time.ticks_ms()
         answer = link.step(time.ticks_diff(now, last), uart.read(uart.any()) if uart.any() else b"")
         last = now
+        # The pulses go on by themselves, so if this loop hangs or fails, the chip must be reset.
+        # That cannot be undone, so it waits for a computer: till then, files can be edited.
+        if answer and not watchdog:
+            watchdog = WDT(timeout=250)
         for k, esc in enumerate(escs):
             esc.duty_ns(1000 * esc_pulse_us(link.throttle[k]))
             if servos[k] and link.azimuth[k] is not None:
                 servos[k].duty_ns(1000 * servo_pulse_us(link.azimuth[k]))
         if answer:
             uart.write(answer)
-        watchdog.feed()
+        if watchdog:
+            watchdog.feed()
         time.sleep_ms(2)
 
 

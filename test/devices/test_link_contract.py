@@ -101,7 +101,7 @@ def test_a_zero_is_not_ramped_and_takes_one_cycle(pair):
 def test_when_the_commands_stop_a_zero_goes_out_and_then_nothing(pair):
     pair.thrust = None
     assert pair.run(1, until=lambda: not pair.throttle) <= 0.32
-    pair.run(0.2)
+    pair.run(pair.link.farewell + 0.01)
     pair.sent = b""
     pair.run(2)
     assert pair.sent == b""
@@ -195,3 +195,8 @@ def test_no_azimuth_is_sent_until_it_is_known():
     assert b" 0 = 0 =*" in link.transmit(0.0)
     link.command((0.0, 0.0), (math.pi / 2, -0.1), 0.02)
     assert b" 0 900 0 -57*" in link.transmit(0.02)
+
+
+def test_the_emulator_would_notice_a_ramp_that_is_too_quick():
+    pair = Pair("torqeedo", ramp=1.5).get_going()
+    assert "the throttle jumped" in pair.device.offences[0]

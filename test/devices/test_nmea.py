@@ -55,6 +55,8 @@ def test_positions_agree_with_an_independent_parser():
         (["HCHDG,358.0,1.5,E,2.5,E"], 2.0),
         (["HCHDG,10.0,,,12.5,W"], 357.5),
         (["GPRMC,,V,,,,,,,,3.1,W", "HCHDM,100.0,M"], 96.9),
+        (["HCHDG,90.0,0.0,,7.1,W"], 82.9),
+        (["GPRMC,,V,,,,,,,,15,E", "GPRMC,,V,,,,,,,,0.0,E", "HCHDM,90,M"], 105),
         (["IIVHW,182.4,T,181.7,M,0.0,N,0.0,K"], 182.4),
     ],
 )
@@ -134,7 +136,7 @@ def test_what_is_void_is_counted_and_never_becomes_a_number(body):
 
 
 def test_a_source_that_turns_void_says_so():
-    assert read(GGA, "GNGGA,120001,,,,,0,00,,,,,,,")[1] is None
+    assert read(GGA, "GPGGA,120001,,,,,0,00,,,,,,,")[1] is None
 
 
 def test_the_error_of_a_fix_comes_from_the_receiver_or_else_from_its_quality():
@@ -153,8 +155,27 @@ def test_two_instruments_are_never_mixed_and_the_ambiguity_is_named():
     by = reader()
     speeds = [math.hypot(*w.velocity) for w in read(*["02MWV,1,R,2,M", "24MWV,1,R,9,M"] * 2, by=by)]
     assert speeds == pytest.approx([2, 2])
-    assert "a:02MWV" in by.ambiguity("wind")
-    assert "a:24MWV" in by.ambiguity("wind")
+    assert "a:02MWV" in by.choices["wind"].ambiguity
+    assert "a:24MWV" in by.choices["wind"].ambiguity
+
+
+def test_a_better_sentence_from_another_instrument_does_not_take_over_under_way():
+    by = reader()
+    read("HCHDG,90,,,0,E", by=by)
+    assert list(by.feed("b", encode("WIHDT,135,T"), 60.0)) == []
+    assert "b:WIHDT" in by.choices["heading"].ambiguity
+    assert len(list(by.feed("a", encode("HCHDT,90,T"), 60.0))) == 1
+
+
+def test_a_receiver_may_change_its_talker_but_two_receivers_are_not_mixed():
+    other = GGA.replace("GP", "GN").replace("4807", "4808")
+    one, two = reader(), reader()
+    assert (
+        len(read(GGA, GGA, other, other, other, by=one)),
+        one.choices["position"].ambiguity,
+    ) == (4, "")
+    assert len({fix.latitude for fix in read(*[GGA, other] * 5, by=two)}) == 1
+    assert "a:GNGGA" in two.choices["position"].ambiguity
 
 
 @pytest.mark.parametrize("wish", ["b", "b:HC", "b:hdg", "b:HCHDG"])

@@ -12,6 +12,7 @@ from usv_control.graph.parameters import declarations, load_parameters
 from usv_control.graph.setup import Setup
 from usv_control.graph.simulation import Simulation
 from usv_control.graph.table import nodes_of
+from usv_control.vessel.propulsion import idle_drives, set_thrust, thrust_window
 
 
 def link(protocol, port, thrusters, **more):
@@ -28,7 +29,11 @@ def boat(**settings):
 
 def test_the_laws_are_told_of_the_ramp_and_pause_that_a_torqeedo_needs():
     thrusters = boat(vessel="wamv-h", links=OUTBOARDS | {"servos": STEERING}).vessel.thrusters
-    assert [(thruster.ramp, thruster.reversal_pause) for thruster in thrusters] == [(2, 1)] * 2
+    assert {(t.ramp, t.ramp_of, t.reversal_pause) for t in thrusters} == {(2, "throttle", 1.1)}
+    thruster, drives = thrusters[0].thruster(), idle_drives(1)
+    for _ in range(50):
+        set_thrust(thruster, drives, 0, thrust_window(thruster, drives, 0, 0.02)[0], 0.02)
+    assert drives.thrust[0] == pytest.approx(-thruster.reverse / 4)
 
 
 def test_odometry_wind_and_thrusters_are_chosen_each_on_its_own():

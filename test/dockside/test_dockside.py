@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 import time
 
 import numpy as np
@@ -12,6 +13,7 @@ from hil.bench.layout import load_layout
 from usv_control.dockside.pulses import Pulse, judge
 from usv_control.dockside.rig import Rig
 from usv_control.dockside.watchdogs import check_watchdog
+from usv_control.errors import JobError
 from usv_control.graph.parameters import load_parameters
 from usv_control.graph.setup import Setup
 from usv_control.nodes.isolation import private_domain
@@ -118,3 +120,19 @@ def test_the_boats_answer_tells_which_thruster_turned_and_which_way(name):
             assert (f"swapped: {mover} " in found) == (k > 0)
             assert ("reversed" in found or "backward" in found) == (sign < 0)
     assert judge(vessel, pushed, track_of(vessel, 0, 0, 0, seed=1))[0].result == "not checked"
+
+
+@pytest.mark.parametrize("fault", ["kill_switch", "error"])
+def test_a_stop_for_any_other_reason_is_not_taken_for_the_watchdog(tmp_path, fault):
+    with running_bench(tmp_path, "torqeedo") as bench:
+        setup = Setup(load_parameters(str(tmp_path / "parameters.yaml"), {}))
+        with Rig(setup.vessel, {"left": setup.parameters.links["left"]}) as rig:
+
+            def strike_in_the_silence():
+                while not rig.links["left"].silent:
+                    time.sleep(0.005)
+                bench.stations["left"].faults[fault] = 1
+
+            threading.Thread(target=strike_in_the_silence, daemon=True).start()
+            with pytest.raises(JobError, match=r"other than its watchdog|kill switch|too hot"):
+                check_watchdog(rig, "left", 0.05)

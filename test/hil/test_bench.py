@@ -71,19 +71,20 @@ def test_a_failure_a_late_bench_and_a_broken_one_are_told_apart(tmp_path, write)
         bench = f"{name}-bench.yaml"
         return write(f"{name}.yaml", {"version": 1, "bench": bench, "arm": False, "steps": steps})
 
-    says = 'echo "safety_monitor: disarmed: \x1b"'
+    says = 'echo "safety_monitor: disarmed: \x1b"; exec sleep 60'
     stalls = f"kill -STOP $PPID; sleep 0.2; kill -CONT $PPID; {says}"
     files = [
         scenario("late", "disarmed", ["sh", "-c", stalls], most_lateness=0.1),
         scenario("broken", "disarmed", ["./no-such-program"]),
         scenario("<fails>", "hold", ["sh", "-c", says]),
+        scenario("dies", "disarmed", ["sh", "-c", says.partition(";")[0]]),
     ]
     unproven = usv_hil(tmp_path, "test", *files[:2], "--attempts", 1, "--json")
     verdicts = [each["result"] for each in json.loads(unproven.stdout)["scenarios"]]
     assert (unproven.returncode, verdicts) == (3, ["bench late", "bench broken"])
     assert usv_hil(tmp_path, "test", *files, "--junit", "out/all.xml").returncode == 1
     suite = ElementTree.parse(tmp_path / "out/all.xml").find("testsuite")
-    assert [suite.get(count) for count in ("tests", "failures", "errors")] == ["3", "1", "2"]
+    assert [suite.get(count) for count in ("tests", "failures", "errors")] == ["4", "2", "2"]
     assert "the mode is disarmed, not hold" in suite.find("*[@name='<fails>']/failure").get(
         "message"
     )

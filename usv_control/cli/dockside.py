@@ -93,8 +93,9 @@ def _setup(profile: str, vessel: str | None, settings: list[str] | None) -> "Set
 
 
 def _confirm(setup: "Setup", power: float, yes: bool) -> None:
+    linked = dict.fromkeys(n for link in setup.parameters.links.values() for n in link.thrusters)
     _say(
-        f"{', '.join(setup.vessel.thruster_names)} will run ahead and astern at {power:g} % thrust,"
+        f"{', '.join(linked)} will run ahead and astern at {power:g} % thrust,"
         " and the boat may move a few metres. Propellers must be in the water, with nobody near"
         " them. Ctrl-C or the kill switch ends it."
     )
@@ -124,11 +125,14 @@ def _say(text: str) -> None:
 def _told(findings: Iterable["Finding"], as_json: bool) -> list["Finding"]:
     """Prints each as it is found."""
     told, console = [], remarks if as_json else results
-    for finding in findings:
-        told.append(finding)
-        console.print(f"{finding.result:12}", style=_COLOURS[finding.result], end="")
-        remedy = f"\n{'':12}  → {finding.remedy}" if finding.remedy else ""
-        console.print(f"{finding.check}: {finding.found}{remedy}", soft_wrap=True)
+    try:
+        for finding in findings:
+            told.append(finding)
+            console.print(f"{finding.result:12}", style=_COLOURS[finding.result], end="")
+            remedy = f"\n{'':12}  → {finding.remedy}" if finding.remedy else ""
+            console.print(f"{finding.check}: {finding.found}{remedy}", soft_wrap=True)
+    except KeyboardInterrupt:
+        raise JobError("interrupted; the thrusters have been told zero") from None
     return told
 
 

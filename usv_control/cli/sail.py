@@ -28,7 +28,7 @@ Vessel = Annotated[
     ),
 ]
 Follower = Annotated[
-    str | None, Option(metavar="LAW", help="policy (default), pid, los, or an ONNX file.")
+    str | None, Option(metavar="LAW", help="policy (default), pid, los, identify or an ONNX file.")
 ]
 Keeper = Annotated[str | None, Option(metavar="LAW", help="actor-critic (default) or pid.")]
 Settings = Annotated[

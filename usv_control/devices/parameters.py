@@ -61,7 +61,9 @@ class LinkSection(Section):
 
     @property
     def least_pause(self) -> float:
-        return 1.0 * self.is_torqeedo if self.reversal_pause is None else self.reversal_pause
+        """With a cycle of the bus, by which the zero may reach the motor late."""
+        pause = 1.0 * self.is_torqeedo if self.reversal_pause is None else self.reversal_pause
+        return min(pause + 0.1 * self.is_torqeedo, 10.0) if pause else 0.0
 
     @model_validator(mode="after")
     def _fits_its_protocol(self) -> "LinkSection":

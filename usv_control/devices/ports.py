@@ -11,6 +11,7 @@ import serial
 
 from usv_control.signals import Traffic
 
+BITS_PER_BYTE = 10
 REOPEN_PERIOD = 0.25
 _MOST_READ = 4096
 _MOST_QUEUED = 256
@@ -64,7 +65,8 @@ class Port:
         with contextlib.suppress(OSError, termios.error):
             if self._serial.out_waiting:
                 self._serial.reset_output_buffer()
-        self._serial.close()
+        with contextlib.suppress(OSError):
+            self._serial.close()
 
 
 class Transcript:

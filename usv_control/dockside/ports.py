@@ -7,10 +7,10 @@ from contextlib import closing, suppress
 from itertools import pairwise, permutations
 from pathlib import Path
 
-from usv_control.devices.links.link import BITS_PER_BYTE
 from usv_control.devices.nmea.feeds import listen
 from usv_control.devices.nmea.sentences import Decoder
 from usv_control.devices.parameters import LinkSection, NmeaPort
+from usv_control.devices.ports import BITS_PER_BYTE
 from usv_control.dockside.findings import Finding, judged
 from usv_control.dockside.rig import Rig
 from usv_control.vessel.description import Vessel

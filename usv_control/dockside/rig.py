@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 
-from usv_control.devices.links.link import FAREWELL, Link
+from usv_control.devices.links.link import Link
 from usv_control.devices.links.serial_link import SerialLink
 from usv_control.devices.parameters import LinkSection
 from usv_control.errors import JobError
@@ -45,7 +45,7 @@ class Rig:
     def __exit__(self, *_: object) -> None:
         for link in self.links.values():
             link.silent = link.asking = False
-        self.drive("", 0.0, FAREWELL)
+        self.drive("", 0.0, max((link.farewell for link in self.links.values()), default=0.0))
         for port in self.ports.values():
             port.close()
 

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from usv_control.devices.parameters import QUANTITIES
 from usv_control.dockside.findings import Finding, judged
 from usv_control.dockside.lookout import Lookout
 from usv_control.graph import topics
@@ -54,17 +53,13 @@ def _nmea(lookout: Lookout) -> Iterator[Finding]:
             ok=sound > 0 and corrupt <= _MOST_CORRUPT * sound + 1,
             grave=sound == 0,
         )
-    for quantity in QUANTITIES:
-        found, _, remedy = reader.ambiguity(quantity).partition("; ")
+    for quantity, choice in reader.choices.items():
+        found, _, remedy = choice.ambiguity.partition("; ")
         if found:
             yield Finding(f"source of {quantity}", "failed", found, f"{remedy}: nmea.{quantity}")
-        elif (
-            reader.heard[quantity]
-            and quantity not in reader.chosen
-            and reader.wish(quantity) != "off"
-        ):
-            heard = ", ".join(map(str, reader.heard[quantity]))
-            found = f"{reader.wish(quantity)} does not give it, but it is heard from {heard}"
+        elif choice.heard and not choice.source and choice.wish != "off":
+            heard = ", ".join(map(str, choice.heard))
+            found = f"{choice.wish} does not give it, but it is heard from {heard}"
             remedy = f"are two ports swapped? If not, change nmea.{quantity}"
             yield Finding(f"source of {quantity}", "failed", found, remedy)
 

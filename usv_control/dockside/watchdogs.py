@@ -2,6 +2,7 @@
 
 import math
 import time
+from functools import partial
 
 from usv_control.dockside.findings import Finding, judged
 from usv_control.dockside.rig import PERIOD, Rig
@@ -19,20 +20,23 @@ def check_watchdog(rig: Rig, name: str, share: float) -> tuple[Finding, float | 
     thruster = next(t for t in rig.vessel.thrusters if t.name == rig.sections[name].thrusters[0])
     check, lasted = f"watchdog of {name}", 0.0
     for silence in _SILENCES:
-        if within := _stops_within(rig, name, thruster.name, share * thruster.forward, silence):
+        trial = partial(_stops_within, rig, name, thruster.name, share * thruster.forward, silence)
+        if (first := trial()) and (again := trial()):
             break
         lasted = silence
     else:
         found = f"{thruster.name} ran on through {lasted:g} s of silence"
         return Finding(check, "failed", found, "do not sail until it stops by itself"), None
-    within = math.ceil(20 * within) / 20
+    within = math.ceil(20 * max(first, again)) / 20
     found = f"it stops after {lasted:g} to {within:g} s of silence"
     if (set_ms := rig.links[name].telemetry.watchdog_ms) is not None:
         remedy = f"it says {set_ms} ms; check its firmware"
         return judged(check, found, remedy, ok=lasted <= set_ms / 1000), within
-    recorded = bool(thruster.watchdog and thruster.watchdog > lasted)
+    recorded = thruster.watchdog or math.inf
     remedy = f"give the thruster {thruster.name} `watchdog: {within:g}` in the vessel file"
-    return judged(check, found, remedy, ok=recorded, grave=bool(thruster.watchdog)), within
+    return judged(
+        check, found, remedy, ok=within <= recorded < math.inf, grave=recorded <= lasted
+    ), within
 
 
 def _stops_within(rig: Rig, name: str, thruster: str, newtons: float, silence: float) -> float:
@@ -50,6 +54,9 @@ def _stops_within(rig: Rig, name: str, thruster: str, newtons: float, silence: f
     while telemetry.checked < asked and time.monotonic() < asked + _LONGEST_ANSWER:
         time.sleep(PERIOD / 4)
     stopped = telemetry.checked >= asked and not motor.driven
+    if telemetry.estop or telemetry.external_control or (motor.fault and not motor.timed_out):
+        why = motor.fault or "the kill switch or an RC transmitter"
+        raise JobError(f"{thruster} was stopped by something other than its watchdog: {why}")
     within = telemetry.checked - last_sent + _LONGEST_CYCLE
     rig.drive("", 0.0, PERIOD)
     link.silent = link.asking = False

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from usv_control.devices.links.link import FAREWELL, Link
+from usv_control.devices.links.link import Link
 from usv_control.devices.links.serial_link import SerialLink
 from usv_control.graph import topics
 from usv_control.graph.bus import Bus
@@ -13,6 +13,7 @@ from usv_control.graph.setup import Setup
 from usv_control.messages.diagnostics import Finding, Findings, Level
 from usv_control.safety.reports import DriveReading, DriveReadings, LinksReport
 
+_ZERO_PERIOD = 0.05
 _READINGS_PERIOD = 0.2
 _DIAGNOSTICS_PERIOD = 1.0
 
@@ -58,9 +59,11 @@ class DriveLinks:
             external_control,
         )
 
-    def close(self) -> None:
-        """After the last zero, which a bus may need a cycle to carry."""
-        time.sleep(FAREWELL)
+    def close(self, zeros: Sequence[float]) -> None:
+        """A bus may need a cycle to carry the last zero, and a noisy one several tries."""
+        for _ in range(math.ceil(max(port.link.farewell for port in self._links) / _ZERO_PERIOD)):
+            self.send(zeros, None)
+            time.sleep(_ZERO_PERIOD)
         for link in self._links:
             link.close()
 
@@ -79,6 +82,7 @@ class DriveLinks:
         now = self._bus.now()
         self._publish_readings(DriveReadings(now, tuple(self._readings())))
         for link in self._links:
+            link.check_thread()
             if traffic := link.transcript.take(now):
                 self._publish_traffic(traffic)
 

@@ -6,7 +6,6 @@ from functools import partial
 from usv_control.devices.nmea.feeds import Feed, byte_time
 from usv_control.devices.nmea.meanings import Position, Value, Wind
 from usv_control.devices.nmea.reader import Reader
-from usv_control.devices.parameters import QUANTITIES
 from usv_control.devices.ports import Transcript
 from usv_control.graph import topics
 from usv_control.graph.bus import Bus
@@ -18,6 +17,7 @@ from usv_control.signals import Air, Course, Fix, Heading, Odometry, TurnRate, V
 _TRAFFIC_PERIOD = 0.2
 _DIAGNOSTICS_PERIOD = 1.0
 _LIFE_OF_ODOMETRY = 1.0
+_LONGEST_SILENCE = 3.0
 
 
 class NmeaSensors:
@@ -28,6 +28,7 @@ class NmeaSensors:
         self._byte_time = {name: byte_time(port) for name, port in self._ports.items()}
         self._transcripts = {name: Transcript(name) for name in self._ports}
         self.problems = dict.fromkeys(self._ports, "nothing has been heard")
+        self._heard: dict[str, float] = {}
         self._remarked: set[str] = set()
         self._odometry: Odometry | None = None
         self._needs_odometry = False
@@ -49,7 +50,7 @@ class NmeaSensors:
 
     def _on_data(self, port: str, arrival: tuple[float, bytes]) -> None:
         arrived, data = arrival
-        self.problems[port] = ""
+        self.problems[port], self._heard[port] = "", arrived
         self._transcripts[port].add(arrived, False, data)
         for quantity, value, length in self.reader.feed(port, data, arrived):
             stamp = arrived - length * self._byte_time[port] - self._ports[port].latency
@@ -96,17 +97,20 @@ class NmeaSensors:
 
     def _diagnose(self) -> None:
         reader = self.reader
+        for port, heard in self._heard.items():
+            if self._bus.now() - heard > _LONGEST_SILENCE and not self.problems[port]:
+                self._on_problem(port, "it has fallen silent; check its power and cable")
         rows = [
             Finding(f"sensors: {port}", Level.ERROR if problem else Level.OK, problem or "ok")
             for port, problem in self.problems.items()
         ]
         rows.append(Finding("sensors: sentences", Level.OK, "ok", {"corrupt": reader.corrupt}))
-        for quantity in QUANTITIES:
-            if (doubt := reader.ambiguity(quantity)) and quantity not in self._remarked:
+        for quantity, choice in reader.choices.items():
+            if (doubt := choice.ambiguity) and quantity not in self._remarked:
                 self._remarked.add(quantity)
                 self._bus.log(doubt, warning=True)
-            source = reader.chosen.get(quantity)
-            counts = {"good": reader.heard[quantity].total(), "void": reader.void[quantity]}
+            source = choice.source
+            counts = {"good": choice.heard.total(), "void": reader.void[quantity]}
             level, text = Level.WARN if doubt else Level.OK, doubt or str(source or "no source")
             rows.append(Finding(f"sensors: {quantity}", level, text, counts))
         self._publish_findings(Findings(self._bus.now(), rows))

@@ -77,7 +77,7 @@ class ThrustersNode:
         self._send_for_the_monitor(now)
         self._report(now)
         if self._links:
-            self._links.close()
+            self._links.close(self._gate.drives.thrust)
 
     def _send(self, now: float) -> Thrusts | None:
         """No azimuth goes out until it is known, so that a restart does not swing it."""

@@ -92,6 +92,9 @@ class ThrusterSection(Section):
     azimuth: AzimuthSection | None = Field(None, description="Only if it steers")
     lag: Seconds = Field(0.0, description="Time constant from command to thrust, s")
     ramp: Seconds = Field(0.0, description="Least time from zero to full thrust, s")
+    ramp_of: Literal["thrust", "throttle"] = Field(
+        "thrust", description="Which of them rises evenly; thrust is the throttle squared"
+    )
     reversal_pause: Seconds = Field(0.0, description="Least time at zero before reversing, s")
     dead_band: NonNegative = Field(0.0, description="Smaller commands give no thrust, N")
     power: Positive | None = Field(None, description="Drawn at full thrust, W")
@@ -101,7 +104,7 @@ class ThrusterSection(Section):
         description="Rows of throttle, -1 to 1, and thrust, N; without it, thrust grows as the"
         " throttle squared",
     )
-    watchdog: Annotated[Number, Field(gt=0, le=10)] | None = Field(
+    watchdog: Annotated[Number, Field(gt=0, le=4)] | None = Field(
         None, description="A Torqeedo stops by itself within this, s; `usv thruster test` finds it"
     )
 
@@ -138,6 +141,7 @@ class ThrusterSection(Section):
             lag=self.lag,
             power=self.power or 0.0,
             strength=self.strength,
+            ramps_throttle=self.ramp_of == "throttle",
         )
 
 

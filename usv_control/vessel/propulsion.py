@@ -28,6 +28,8 @@ class Thruster(NamedTuple):
     """Drawn at full forward thrust, W."""
     strength: float = 1.0
     """Newtons on the hull for each one commanded. The limits above are on commands."""
+    ramps_throttle: bool = False
+    """Then `slew` is only the mean: thrust changes slowly near zero, and fast near its limits."""
 
 
 class Propulsion(NamedTuple):
@@ -63,7 +65,18 @@ def thrust_window(thruster: Thruster, drives: Drives, k: int, dt: float) -> tupl
     if thruster.slew == math.inf:
         return low, high
     step = thruster.slew * dt
-    return clip(thrust - step, low, high), clip(thrust + step, low, high)
+    less, more = thrust - step, thrust + step
+    if thruster.ramps_throttle and thruster.forward > 0.0:
+        less = _after_throttling(thruster, thrust, -step / thruster.forward)
+        more = _after_throttling(thruster, thrust, step / thruster.forward)
+    return clip(less, low, high), clip(more, low, high)
+
+
+@kernel
+def _after_throttling(thruster: Thruster, thrust: float, change: float) -> float:
+    limit = thruster.reverse if thrust < 0.0 < thruster.reverse else thruster.forward
+    throttle = math.copysign(math.sqrt(abs(thrust) / limit), thrust) + change
+    return throttle * abs(throttle) * (thruster.reverse if throttle < 0.0 else thruster.forward)
 
 
 @kernel

@@ -18,7 +18,7 @@ _STAND_IN = Path(__file__).parent.parent / "stand_in" / "machine.py"
 _INSTALLED = Path.home() / ".cache/usv_control/micropython/bin"
 _FAULTS = frozenset({"error", "kill_switch", "rc_takeover", "battery_sag"})
 _ESC_PINS, _SERVO_PINS, _FAULT_PINS = 100, 200, 300
-_SERVO_RANGE_DEG = 180
+_BATTERY_PIN, _SERVO_RANGE_DEG = 26, 180
 
 
 def micropython() -> str | None:
@@ -58,6 +58,7 @@ class FirmwareUnderMicroPython(Device):
         Path(self._folder.name, "board.py").write_text(
             (_FIRMWARE / "board.py").read_text()
             + f"CHANNELS = {wiring}\nSERVO_RANGE_DEG = {_SERVO_RANGE_DEG}\n"
+            + f"BATTERY_PIN = {_BATTERY_PIN}\n"
         )
         (uart_in, self._to_uart), (self._from_uart, uart_out) = _pipe(), _pipe()
         (pins_in, self._to_pins), (self._from_pins, pins_out) = _pipe(), _pipe()
@@ -94,7 +95,7 @@ class FirmwareUnderMicroPython(Device):
         levels = {
             board.KILL_PIN: int("kill_switch" in self.faults),
             board.RC_PIN: int("rc_takeover" in self.faults),
-            board.BATTERY_PIN: round(65535_000 * self.voltage / board.BATTERY_FULL_SCALE_MV),
+            _BATTERY_PIN: round(65535_000 * self.voltage / board.BATTERY_FULL_SCALE_MV),
             _FAULT_PINS: int("error" not in self.faults),
         }
         if levels != self._levels:

@@ -5,6 +5,7 @@ Assumed are the watchdog's time, an empty answer to a drive command, and the mas
 
 import math
 import struct
+from collections import deque
 
 from hil.bench.emulators.device import FULL_VOLTAGE, Device
 from usv_control.devices.links.tq_bus import Decoder, Frame
@@ -15,7 +16,8 @@ _ANSWER_TIME, _ANSWER_DEADLINE = 0.005, 0.025
 _POLL_PERIOD = 0.1
 _TIME_ON_THE_WIRE = 0.01
 _RAMP, _REVERSAL_PAUSE = 2.0, 1.0
-_JITTER = 0.15
+_JITTER, _PAUSE_JITTER = 0.15, 0.05
+_COMMANDS_KEPT = 40
 _BLOCKED, _HOT, _TIMED_OUT = 1 << 1, 1 << 6, 1 << 8
 
 
@@ -28,14 +30,20 @@ class _Motor(Device):
         super().__init__(1)
         self._watchdog, self._decoder = watchdog, Decoder()
         self._errors, self._asked = _TIMED_OUT, 0.0
+        self._since_zero: deque[tuple[float, float]] = deque(maxlen=_COMMANDS_KEPT)
         self._driven = self._last_ahead = self._last_astern = -math.inf
 
     def _drive(self, speed: int, clear: bool, now: float) -> None:
         asked = speed / 1000
-        if asked and abs(asked - self._asked) > (now - self._driven + _JITTER) / _RAMP:
-            self.offences.append(f"the throttle jumped from {self._asked:g} to {asked:g}")
+        self._since_zero.append((now, asked))
+        for then, earlier in self._since_zero if asked else ():
+            if abs(asked - earlier) > (now - then + _JITTER) / _RAMP:
+                self.offences.append(f"the throttle jumped from {earlier:g} to {asked:g}")
+                break
+        if not asked:
+            self._since_zero = deque([(now, 0.0)], maxlen=_COMMANDS_KEPT)
         opposed = self._last_astern if asked > 0 else self._last_ahead
-        if asked and now - opposed < _REVERSAL_PAUSE - _JITTER:
+        if asked and now - opposed < _REVERSAL_PAUSE - _PAUSE_JITTER:
             self.offences.append(f"it was reversed after {now - opposed:.2f} s at zero")
         self._asked, self._driven = asked, now
         if clear:

@@ -20,6 +20,12 @@ class Pin:
         self.number = number
 
     def value(self) -> int:
+        data = _pins_in.read(4096)
+        if data == b"":
+            sys.exit()
+        for line in (data or b"").decode().split("\n")[:-1]:
+            pin, level = line.split()
+            _levels[int(pin)] = int(level)
         return _levels.get(self.number, 1)
 
 
@@ -60,13 +66,7 @@ class WDT:
         pass
 
     def feed(self) -> None:
-        """Once in each of the firmware's loops, which is as often as the inputs are needed."""
-        data = _pins_in.read(4096)
-        if data == b"":
-            sys.exit()
-        for line in (data or b"").decode().split("\n")[:-1]:
-            pin, level = line.split()
-            _levels[int(pin)] = int(level)
+        pass
 
 
 sys.modules["machine"] = __import__("__main__")

@@ -12,8 +12,8 @@ windage: {surge: 0.5, sway: 1.0, yaw: 0.33}
 cruise_speed: 1.3
 max_speed: 1.8
 thrusters:
-  - {name: left, x: -2.374, y: 1.027, forward: 510, reverse: 350, lag: 0.15, watchdog: 0.6}
-  - {name: right, x: -2.374, y: -1.027, forward: 510, reverse: 350, lag: 0.15, watchdog: 0.6}
+  - {name: left, x: -2.374, y: 1.027, forward: 510, reverse: 350, lag: 0.15, watchdog: 0.8}
+  - {name: right, x: -2.374, y: -1.027, forward: 510, reverse: 350, lag: 0.15, watchdog: 0.8}
 thrust_delay: 0.06
 sensors:
   gnss: {x: -0.85, z: 1.3}

@@ -11,7 +11,7 @@ class FollowerParameters(Section):
     law: str = Field(
         "policy",
         min_length=1,
-        description="`policy` (the vessel's shipped one), `pid`, `los`, or an ONNX file",
+        description="`policy` (the shipped one), `pid`, `los`, `identify`, or an ONNX file",
     )
     corridor: Annotated[float, NOT_BOOLEAN] = Field(
         5.0, ge=0.1, le=100, description="Farther from the path, the PID steers for the policy, m"

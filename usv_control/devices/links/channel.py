@@ -22,10 +22,14 @@ class Channel:
         self._map = thruster.throttle_map
         self._gain = 0.0 if link.steering_only else -1.0 if self.name in link.reversed else 1.0
         self._asked = 0.0
-        # The gate ramps the thrust, which near zero is a much faster ramp of the throttle.
+        # The gate has the same limits, but by the propeller law, and not for the dock tests.
         slew = 1.0 / link.least_ramp if link.least_ramp else math.inf
         self._lever = thruster.thruster()._replace(
-            forward=1.0, reverse=1.0, slew=slew, reversal_pause=link.least_pause
+            forward=1.0,
+            reverse=1.0,
+            slew=slew,
+            reversal_pause=link.least_pause,
+            ramps_throttle=False,
         )
         self._drive = idle_drives(1)
         self._rest = 0.0

@@ -25,6 +25,8 @@ class Motor:
     """What a device says of one channel. A number that it does not give is NaN."""
 
     fault: str = ""
+    timed_out: bool = False
+    """The fault is that its watchdog has acted, and nothing else."""
     driven: bool = False
     current: float = math.nan
     rpm: float = math.nan

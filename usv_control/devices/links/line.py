@@ -85,7 +85,7 @@ class LineDriver:
         telemetry.voltage = state.millivolts / 1000 or math.nan
         overridden = telemetry.estop or telemetry.external_control
         for motor, letter in zip(telemetry.motors, state.channels.ljust(16), strict=False):
-            motor.driven = letter == "D"
+            motor.driven, motor.timed_out = letter == "D", letter == "Z"
             motor.fault = "" if overridden and letter == "Z" else _FAULTS.get(letter, "")
             if len(state.channels) != len(telemetry.motors):
                 motor.fault = f"the firmware has {len(state.channels)} channels"

@@ -9,12 +9,11 @@ from usv_control.devices.links.line import LineDriver
 from usv_control.devices.links.roboteq import RoboteqDriver
 from usv_control.devices.links.torqeedo import MotorDriver, TillerDriver
 from usv_control.devices.parameters import LinkSection
+from usv_control.devices.ports import BITS_PER_BYTE
 from usv_control.safety.freshness import COMMAND_TIMEOUT, NEVER
 from usv_control.vessel.description import Vessel
 
-BITS_PER_BYTE = 10
-FAREWELL = 0.15
-"""How long zero is still sent once the commands have stopped: more than any bus's cycle."""
+_LONGEST_CYCLE = 0.15
 
 _DRIVERS: dict[str, Callable[[int], Driver]] = {
     "torqeedo": lambda _: MotorDriver(),
@@ -32,6 +31,8 @@ class Link:
         self.driver = _DRIVERS[section.protocol](len(self._places))
         self.telemetry = self.driver.telemetry
         self.channels = [Channel(thruster, section) for thruster in self._thrusters]
+        self.farewell = section.timeout if section.protocol == "torqeedo_tiller" else _LONGEST_CYCLE
+        """How long a last zero may need to get out. A tiller must wait until it is polled."""
         self.port_problem = ""
         """Set by whoever holds the port."""
         self._zeros = (0.0,) * len(self._places)
@@ -60,7 +61,7 @@ class Link:
     def transmit(self, now: float) -> bytes:
         """Only fresh commands feed a watchdog: after the last come a few zeros, then silence."""
         setpoints, age = self._setpoints, now - self._setpoints.stamp
-        if now < self._wire_free or age > COMMAND_TIMEOUT + FAREWELL:
+        if now < self._wire_free or age > COMMAND_TIMEOUT + self.farewell:
             return b""
         if age > COMMAND_TIMEOUT:
             setpoints = Setpoints(setpoints.stamp, self._zeros, setpoints.azimuth)

@@ -37,6 +37,11 @@ class SerialLink:
         if self._thread.is_alive():
             self._thread.join(2 * REOPEN_PERIOD)
 
+    def check_thread(self) -> None:
+        """A bug in it would otherwise leave the port closed for good; a restart mends that."""
+        if not (self._thread.is_alive() or self._ending):
+            raise RuntimeError(f"the thread of the link {self.name} has died")
+
     def command(self, thrust: Sequence[float], azimuth: Sequence[float] | None) -> None:
         with self.lock:
             self.link.command(thrust, azimuth, self._now())

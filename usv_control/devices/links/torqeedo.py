@@ -12,8 +12,10 @@ _CYCLES_PER_PARAMETERS = 4
 _LONGEST_EXCHANGE = 0.045
 """The question's bytes, the 25 ms that the motor may take, and the answer's bytes."""
 _TILLER_DEADLINE = 0.02
+_LIFE_OF_A_DISPLAY = 3.0
 
 _EMERGENCY_STOP, _RUNNING, _TILTED = 2, 3, 6
+_TIMED_OUT, _LINK_FAULTS = 8, (30, 32, 33)
 _LIMITS = {0: "the motor is hot", 1: "its board is hot", 4: "power is limited", 5: "low voltage"}
 _ERRORS = dict(
     enumerate(
@@ -38,7 +40,7 @@ _ERROR_CODES = {
     6: "low voltage",
     **dict.fromkeys((7, 45), "overcurrent"),
     **dict.fromkeys((21, 22, 23), "tiller fault"),
-    **dict.fromkeys((30, 32, 33), "link fault"),
+    **dict.fromkeys(_LINK_FAULTS, "link fault"),
     43: "battery empty",
     46: "battery temperature",
 }
@@ -96,6 +98,7 @@ class MotorDriver:
         telemetry.warning = flagged(status, _LIMITS)
         unknown = f"error bits {errors:#06x}" if errors else flagged(status, {_TILTED: "tilted"})
         self._motor.fault = flagged(errors, _ERRORS) or unknown
+        self._motor.timed_out = errors == 1 << _TIMED_OUT
         self._motor.driven = bool(status >> _RUNNING & 1) and not errors
 
     def _on_parameters(self, data: bytes) -> None:
@@ -119,7 +122,10 @@ class TillerDriver:
             # Once the master has gone on to another frame, an answer would only collide.
             self._polled = NEVER
             if frame.kind == tq_bus.TILLER_POLL:
-                self._polled = self.telemetry.heard = now
+                self._polled = now
+                # Polls alone would not show that our answers are lost, or any other fault.
+                if now - self.telemetry.checked <= _LIFE_OF_A_DISPLAY:
+                    self.telemetry.heard = now
             elif frame.kind == tq_bus.DISPLAY and len(frame.data) >= tq_bus.DISPLAY_DATA.size:
                 self._on_display(frame.data, now)
 
@@ -134,6 +140,7 @@ class TillerDriver:
         motor, telemetry = self._motor, self.telemetry
         error = f"E{code:02} {_ERROR_CODES.get(code, '')}".strip() if code else ""
         motor.fault = error or flagged(flags, {0: "it wants the throttle at zero"})
+        motor.timed_out = code in _LINK_FAULTS or bool(motor.fault and not code)
         motor.rpm, motor.current, motor.driven = rpm, current / 10, bool(rpm) and not motor.fault
         telemetry.checked, telemetry.voltage = now, voltage / 100
         # Without a Torqeedo battery on the bus there is no charge to tell.

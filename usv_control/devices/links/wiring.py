@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from usv_control.devices.parameters import LinkSection
 from usv_control.errors import InputError
-from usv_control.vessel.description import Vessel
+from usv_control.vessel.description import ThrusterSection, Vessel
 
 
 def as_driven(vessel: Vessel, links: Mapping[str, LinkSection], has_topics: bool) -> Vessel:
@@ -34,7 +34,13 @@ def as_driven(vessel: Vessel, links: Mapping[str, LinkSection], has_topics: bool
                 f"links: nothing steers '{thruster.name}', which has an azimuth in {vessel.name};"
                 " add a `line` link with steering_only, or use a vessel file with fixed thrusters"
             )
-        ramp = max([thruster.ramp, *(link.least_ramp for link in driving)])
-        pause = max([thruster.reversal_pause, *(link.least_pause for link in driving)])
-        thrusters.append(thruster.model_dump() | {"ramp": ramp, "reversal_pause": pause})
+        thrusters.append(
+            thruster.model_dump() | (_imposed(driving[0], thruster) if driving else {})
+        )
     return vessel.changed(thrusters=thrusters)
+
+
+def _imposed(link: LinkSection, thruster: ThrusterSection) -> dict[str, object]:
+    pause = {"reversal_pause": max(thruster.reversal_pause, link.least_pause)}
+    ramp = {"ramp": max(thruster.ramp, link.least_ramp), "ramp_of": "throttle"}
+    return {**pause, **(ramp if link.least_ramp else {})}

@@ -8,9 +8,8 @@ from collections.abc import Callable, Generator
 from contextlib import closing
 from pathlib import Path
 
-from usv_control.devices.links.link import BITS_PER_BYTE
 from usv_control.devices.parameters import NmeaPort
-from usv_control.devices.ports import REOPEN_PERIOD, Port, PortError
+from usv_control.devices.ports import BITS_PER_BYTE, REOPEN_PERIOD, Port, PortError
 
 Stream = Generator[bytes, None, None]
 

@@ -36,8 +36,8 @@ class Fields:
 
     def signed(self, number: int, largest: float, positive: str, negative: str) -> float:
         """A size, whose side is in the next field."""
-        self.require(number + 1, positive, negative)
-        size = self.number(number, 0.0, largest)
+        if size := self.number(number, 0.0, largest):
+            self.require(number + 1, positive, negative)
         return size if self[number + 1] == positive else -size
 
     def speed(self, *numbers: int, unit: str = "") -> float:

@@ -68,7 +68,9 @@ class Context:
     def overhear(self, kind: str, fields: Fields) -> None:
         if number := {"RMC": 10, "HDG": 4}.get(kind):
             with suppress(Void):
-                self.heard_variation = fields.signed(number, 180.0, "E", "W")
+                variation = fields.signed(number, 180.0, "E", "W")
+                if variation or kind == "HDG":  # A receiver that does not know it says zero.
+                    self.heard_variation = variation
 
 
 def stated_sd(gst: Fields) -> float:

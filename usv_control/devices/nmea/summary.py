@@ -5,7 +5,7 @@ from collections import Counter
 
 from usv_control.devices.nmea.meanings import Position, Wind
 from usv_control.devices.nmea.reader import Reader
-from usv_control.devices.parameters import QUANTITIES
+from usv_control.devices.nmea.sources import Source
 from usv_control.vessel.frames import compass_of_yaw
 
 
@@ -17,6 +17,11 @@ class Summary:
         self._wind_speed_sum = 0.0
         self._fix: Position | None = None
         self._yaw: float | None = None
+
+    @property
+    def _chosen(self) -> dict[str, Source]:
+        choices = self._reader.choices.items()
+        return {quantity: choice.source for quantity, choice in choices if choice.source}
 
     def feed(self, port: str, data: bytes, now: float) -> None:
         self._bytes += len(data.strip())
@@ -47,11 +52,11 @@ class Summary:
             "last_fix": fix and {"latitude": fix.latitude, "longitude": fix.longitude},
             "last_heading_deg": None if self._yaw is None else compass_of_yaw(self._yaw),
             "apparent_wind_mean_mps": self._wind_speed_sum / winds if winds else None,
-            "sources": {quantity: source.address for quantity, source in reader.chosen.items()},
+            "sources": {quantity: source.address for quantity, source in self._chosen.items()},
             "heard": {
-                quantity: {source.address: count for source, count in sources.items()}
-                for quantity, sources in reader.heard.items()
-                if sources
+                quantity: {source.address: count for source, count in choice.heard.items()}
+                for quantity, choice in reader.choices.items()
+                if choice.heard
             },
         }
 
@@ -63,8 +68,10 @@ class Summary:
         }
         rows["void"] = ", ".join(f"{count} {name}" for name, count in reader.void.items()) or 0
         rows["last_fix"] = fix and f"{fix.latitude:.7f}, {fix.longitude:.7f}"
-        for quantity, chosen in reader.chosen.items():
-            others = [source.address for source in reader.heard[quantity] if source != chosen]
+        for quantity, chosen in self._chosen.items():
+            others = [
+                source.address for source in reader.choices[quantity].heard if source != chosen
+            ]
             rows[f"{quantity} from"] = chosen.address + (
                 f" (also {', '.join(others)})" if others else ""
             )
@@ -72,10 +79,10 @@ class Summary:
 
     def remarks(self) -> list[str]:
         reader = self._reader
-        said = [ambiguity for quantity in QUANTITIES if (ambiguity := reader.ambiguity(quantity))]
-        if reader.void["heading"] and "heading" not in reader.chosen:
+        said = [choice.ambiguity for choice in reader.choices.values() if choice.ambiguity]
+        if reader.void["heading"] and "heading" not in self._chosen:
             said.append("no heading is usable; a magnetic one needs the variation")
-        if not (reader.chosen or reader.void or reader.ignored):
+        if not (self._chosen or reader.void or reader.ignored):
             said.append(
                 "no sentence is sound; check the baud rate, and whether they have checksums"
                 if self._bytes
