@@ -35,6 +35,8 @@ def number(cell: str, mark: str) -> float:
 def angle(cell: str, hemispheres: str) -> float:
     """Degrees, perhaps with minutes and seconds. `hemispheres` is `NS` or `EW`."""
     cell = cell.replace(",", ".").upper()
+    if cell.endswith(tuple(hemispheres)):
+        cell = re.sub(r"(?<=\d)-(?=\d)", " ", cell)  # As light lists have it: 41-22.5N.
     if (parts := _ANGLE.fullmatch(cell)) is None:
         return _finite(cell)
     before, degrees, minutes, seconds, after = parts.groups("0")

@@ -19,8 +19,11 @@ _TIMES = dict.fromkeys(("s", "sec", "seconds"), 1.0) | dict.fromkeys(("min", "mi
 
 # Each meaning, with the words for it and the units that may follow them.
 _MEANINGS: dict[str, tuple[str, Mapping[str, float]]] = {
-    "latitude": ("latitude|lat", _ON_EARTH | {"n": 1.0, "north": 1.0, "y": 1.0}),
-    "longitude": ("longitude|long|lon|lng", _ON_EARTH | {"e": 1.0, "east": 1.0, "x": 1.0}),
+    "latitude": ("latitude|lat", _ON_EARTH | dict.fromkeys(("n", "north", "ns", "y"), 1.0)),
+    "longitude": (
+        "longitude|long|lon|lng",
+        _ON_EARTH | dict.fromkeys(("e", "east", "ew", "x"), 1.0),
+    ),
     "x": ("x|easting|east", _LENGTHS),
     "y": ("y|northing|north", _LENGTHS),
     "speed": ("speed", _SPEEDS),

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from usv_control.errors import InputError, naming
 from usv_control.guidance.limits import MAX_PATH_POINTS, MAX_RANGE
-from usv_control.guidance.missions import cells
+from usv_control.guidance.missions import cells, doubts
 from usv_control.guidance.missions.columns import Column, columns_in
 from usv_control.guidance.missions.mission import Follow, Hold, Mission, Step, geographic
 from usv_control.vessel.frames import yaw_of_compass
@@ -25,6 +25,7 @@ _ROWS_ABOVE_THE_HEADER = 50
 _MOST_COLUMNS = 500
 _A_ROW_OF_NUMBERS = re.compile(r"\n.*\d\s?[,;\t|]\s?-?\d")
 _SUMS = {"total", "totals", "grand total", "sum", "mean", "average"}
+_HEMISPHERES = {"latitude": {"N", "S", "NORTH", "SOUTH"}, "longitude": {"E", "W", "EAST", "WEST"}}
 _SWAPPED = "; are latitude and longitude swapped?"
 _GRID = "; x and y are metres from the map's origin, so give a grid's as latitude and longitude"
 _RANGES = {
@@ -32,7 +33,7 @@ _RANGES = {
     "longitude": (-180, 180, ""),
     "x": (-MAX_RANGE, MAX_RANGE, _GRID),
     "y": (-MAX_RANGE, MAX_RANGE, _GRID),
-    "speed": (0.1, 100, " m/s"),
+    "speed": (0.1, 100, " m/s; correct it, or rename the column to leave it out"),
     "hold": (0, 1e7, " s"),
     "heading": (-360, 360, ""),
 }
@@ -46,8 +47,7 @@ def read_table(path: Path, text: str) -> Mission:
         if "hold" not in columns:
             columns.pop("heading", None)
         read = {column.index for column in columns.values()}
-        ignored = [f"column {h!r:.40}" for k, h in enumerate(headings) if h and k not in read]
-        placed = []
+        ignored, placed = [], []
         for line, row in rows:
             if (line, row) == rows[-1] and _SUMS.intersection(
                 cell.lower().strip(":") for cell in row
@@ -60,12 +60,28 @@ def read_table(path: Path, text: str) -> Mission:
         if not placed:
             raise InputError("there is no waypoint under the header")
 
+        unread = {
+            k: (heading, [row[k] for _, row in placed])
+            for k, heading in enumerate(headings[:_MOST_COLUMNS])
+            if k not in read
+        }
+        doubts.refuse_other_orders(unread)
+        joined = _join_hemispheres(columns, placed, unread) if is_geographic else set()
+        unused = (h for k, h in enumerate(headings) if h and k not in read and k not in joined)
+        ignored[:0] = (f"column {heading!r:.40}" for heading in unused)
+
         mark = cells.decimal_mark(row[k] for _, row in placed for k in read)
         sheet = _Sheet(columns, placed, mark, decimal_comma_likely=separator == ";")
         points = np.column_stack([sheet.values(axis, needed=True) for axis in axes])
-        if not is_geographic and not columns["x"].has_unit:
-            _refuse_degrees_as_metres(points)
-        steps = _steps(points, *map(sheet.values, ("speed", "hold", "heading")))
+        speeds, holds, bearings = map(sheet.values, ("speed", "hold", "heading"))
+        if is_geographic:
+            written = {columns[a]: [row[columns[a].index] for _, row in placed] for a in axes}
+            doubts.refuse_split_degrees(written, unread)
+        elif not columns["x"].has_unit:
+            doubts.refuse_degrees_as_metres(points)
+        if "hold" in columns:
+            doubts.refuse_clock_as_holds(columns["hold"], holds)
+        steps = _steps(points, speeds, holds, bearings)
         mission = Mission(tuple(steps), points[:1], ignored=tuple(ignored))
         return geographic(mission) if is_geographic else mission
 
@@ -148,14 +164,21 @@ def _body(rows: Iterator[Row], headings: Sequence[str]) -> Iterator[Row]:
         yield line, row + [""] * (width - len(row))
 
 
-def _refuse_degrees_as_metres(points: NDArray[np.float64]) -> None:
-    """GIS programs head longitude and latitude with X and Y."""
-    in_range = (np.abs(points) <= 180).all() and np.ptp(points, axis=0).max() < 1.0
-    if in_range and (np.round(points, 2) != points).any():
-        raise InputError(
-            "x and y look like degrees; head the columns 'longitude' and 'latitude', or 'x (m)'"
-            " and 'y (m)' if they are metres"
-        )
+def _join_hemispheres(
+    columns: dict[str, Column], rows: list[Row], unread: doubts.Unread
+) -> set[int]:
+    """Loggers keep N or S, and E or W, in columns of their own. Returns which those are."""
+    found = {}
+    for axis, sides in _HEMISPHERES.items():
+        for k in sorted(unread, key=lambda k: abs(k - columns[axis].index), reverse=True):
+            if (words := {cell.upper() for cell in unread[k][1] if cell}) and words <= sides:
+                found[axis] = k
+    if len(found) < len(_HEMISPHERES):
+        return set()  # One alone may be anything, such as W for waypoint.
+    for _, row in rows:
+        for axis, k in found.items():
+            row[columns[axis].index] += row[k][:1]
+    return set(found.values())
 
 
 def _steps(
