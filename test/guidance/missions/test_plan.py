@@ -57,6 +57,29 @@ def test_a_jump_repeats_its_legs(write):
     )
 
 
+def test_an_endless_patrol_is_sailed_once_and_what_is_left_out_is_listed(write):
+    lap = item(16, at=(9, 0), doJumpId=1), item(16, at=(9, 9)), item(177, 1, -1)
+    mission = load_mission(write("a.plan", plan(*lap, item(20))))
+    assert (mission.steps[0].points, mission.returns) == (near((9, 0), (9, 9)), False)
+    assert mission.ignored == (
+        "mission.items[2]: an endless jump; the boat holds after one lap, so give it a count",
+        "mission.items[3]: comes after an endless jump",
+    )
+
+
+@pytest.mark.parametrize("repeats", [1, -1])
+def test_what_a_jump_passes_over_is_listed(write, repeats):
+    items = item(177, 3, repeats), item(16, at=(9, 0)), item(16, at=(9, 9), doJumpId=3), item(20)
+    mission = load_mission(write("a.plan", plan(*items)))
+    assert mission.steps[0].points == near((9, 9), (0, 0))
+    assert mission.ignored == ("mission.items[1]: a jump passes over it",)
+
+
+def test_a_delay_until_a_time_of_day_is_listed(write):
+    mission = load_mission(write("a.plan", plan(item(16, at=(9, 0)), item(93, -1, 14, 30))))
+    assert mission.ignored == ("mission.items[1]: a delay until a time of day",)
+
+
 def test_fences_keep_the_boat_in_and_out(write):
     corners = [degrees(*corner) for corner in [(-50, -50), (50, -50), (50, 50), (-50, 50)]]
     island = {"circle": {"center": degrees(0, 30), "radius": 5}, "inclusion": False}
@@ -78,7 +101,6 @@ def test_fences_keep_the_boat_in_and_out(write):
         (plan(item(16, at=(9, 9), frame=1)), "frame 1 is not latitude"),
         (plan(item(16, params=[0])), "seven params"),
         (plan({"complexItemType": "StructureScan"}), "does not list its waypoints"),
-        (plan(item(16, at=(9, 9), doJumpId=1), item(177, 1, -1)), "repeats for ever"),
         (plan(item(16, at=(9, 9), doJumpId=1), item(177, 1, 1e9)), "over 200000 items"),
         (plan(item(16, at=(9, 9)), item(177, 7, 1)), "item 7, which is not there"),
     ],

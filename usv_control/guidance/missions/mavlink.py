@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,8 @@ Position = tuple[float, float]
 WAYPOINT, LOITER_FOREVER, LOITER_TURNS, LOITER_TIME, RETURN, LAND, TAKE_OFF = range(16, 23)
 LOITER_TO_ALTITUDE, SPLINE_WAYPOINT, VTOL_TAKE_OFF, VTOL_LAND = 31, 82, 84, 85
 DELAY, JUMP, CHANGE_SPEED = 93, 177, 178
+_ENDLESS_JUMP = -JUMP
+"""Not MAVLink's: a jump that would begin the same lap again for ever."""
 
 _GOES_SOMEWHERE = {
     *(WAYPOINT, SPLINE_WAYPOINT, LAND, VTOL_LAND),
@@ -57,11 +59,13 @@ def mission_of(
     steps: list[Step] = []
     ignored: dict[str, None] = {}
     here, default_speed, ended = home, speed, ""
+    reached: list[str] = []
     for item in _in_running_order(items):
         first, second = item.parameters[:2]
-        if ended:
-            ignored[f"{item.place}: comes after {ended}"] = None
-        elif item.command in _GOES_SOMEWHERE or item.command in (RETURN, DELAY):
+        reached.append(item.place)
+        if item.command == JUMP:
+            continue
+        if item.command in _GOES_SOMEWHERE or item.command in (RETURN, DELAY):
             if there := home if item.command == RETURN else position_of(item):
                 here = there
                 steps.append(Follow(np.array([here]), np.array([speed])))
@@ -71,18 +75,36 @@ def mission_of(
                 ignored[f"{item.place}: the turns of a loiter; its point is sailed through"] = None
             if here and item.command in _WAITS and first > 0:
                 steps.append(Hold(np.array([here]), math.nan, first))
-            ended = _ENDINGS.get(item.command, "")
+            if item.command == DELAY and first < 0:
+                ignored[f"{item.place}: a delay until a time of day"] = None
+            if ended := _ENDINGS.get(item.command, ""):
+                break
+        elif item.command == _ENDLESS_JUMP:
+            ended = "an endless jump"
+            cure = "the boat holds after one lap, so give it a count"
+            ignored[f"{item.place}: {ended}; {cure}"] = None
+            break
         elif item.command == CHANGE_SPEED and first in _AIR_AND_GROUND_SPEED:
             speed = second if second > 0 else default_speed if second == -2 else speed
         else:
             ignored[f"{item.place}: {_in_words(item.command)}"] = None
     if not steps:
         raise InputError("it has no waypoint")
+    ignored |= dict.fromkeys(_never_reached(items, reached, ended))
     start = np.array([home]) if home else steps[0].points
     returns = ended == _ENDINGS[RETURN] and home is not None
     return geographic(
         Mission(joined(steps), start, None, tuple(zones), (*ignored, *unused), returns)
     )
+
+
+def _never_reached(items: Sequence[Item], reached: Sequence[str], ending: str) -> Iterator[str]:
+    places, seen = [item.place for item in items], set(reached)
+    last = places.index(reached[-1])
+    for k, place in enumerate(places):
+        if place not in seen:
+            cause = f"comes after {ending}" if ending and k > last else "a jump passes over it"
+            yield f"{place}: {cause}"
 
 
 def _in_words(command: int) -> str:
@@ -109,22 +131,22 @@ def position_of(item: Item) -> Position | None:
 def _in_running_order(items: Sequence[Item]) -> Iterator[Item]:
     """`items` with their jumps unrolled."""
     index_of = {item.number: index for index, item in enumerate(items)}
-    jumps_made = [0] * len(items)
+    jumps_made, has_run = [0] * len(items), [False] * len(items)
     index = 0
     for _ in range(4 * MAX_PATH_POINTS):
         if index == len(items):
             return
-        item = items[index]
+        item, has_run[index] = items[index], True
         index += 1
+        yield item
         if item.command != JUMP:
-            yield item
             continue
         target, repeats = item.parameters[:2]
-        if repeats < 0:
-            raise InputError(f"{item.place}: the jump repeats for ever; give it a count")
         if target not in index_of:
             raise InputError(f"{item.place}: the jump goes to item {target:g}, which is not there")
-        if jumps_made[index - 1] < repeats:
+        if repeats < 0 and has_run[index_of[int(target)]]:
+            yield replace(item, command=_ENDLESS_JUMP)
+        elif repeats < 0 or jumps_made[index - 1] < repeats:
             jumps_made[index - 1] += 1
             index = index_of[int(target)]
     raise InputError(f"with its jumps it has over {4 * MAX_PATH_POINTS} items")
