@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import pytest
 from trials import armed, follow, hold_joystick, is_thrusting, mission_of, points, polyline, started
@@ -86,6 +87,12 @@ def test_a_planner_s_path_ends_the_mission():
 def test_a_mission_that_starts_far_from_the_boat_is_not_sailed():
     trial = armed(mission=mission_of(follow((5000, 0), (5010, 0))))
     assert any("starts 5000 m away" in text for _, text in trial.log)
+    assert trial.status.reference is None
+
+
+def test_a_mission_that_returns_to_a_home_far_from_the_boat_is_not_sailed():
+    trial = armed(mission=replace(mission_of(follow((10, 0), (5000, 0))), returns=True))
+    assert any("returns to a home 5000 m away" in text for _, text in trial.log)
     assert trial.status.reference is None
 
 

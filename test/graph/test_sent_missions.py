@@ -56,6 +56,7 @@ def test_without_a_fence_of_its_own_it_is_held_to_the_last_one():
     [
         (mission_of(follow((5000, 0), (5010, 0))), 0, "starts 499"),
         (replace(NORTH, origin=Place(latitude=60, longitude=5)), 0, "m away; check the datum"),
+        (replace(mission_of(follow((0, 9), (5000, 0))), returns=True), 0, "a home 499"),
         (NORTH, 9, "too late"),
         (mission_of(follow((0, 0), (0, -35)), fence=200), 0, "step 1 was refused: it leaves"),
     ],

@@ -46,10 +46,12 @@ class MissionNode:
         if self._sent:
             self._voyage = self._voyage_for(self._sent)
             self._publish_sailed(self._sent)
-        else:
-            self._voyage = self._new_voyage(setup.mission.steps if setup.mission else ())
-            for remark in _remarks(setup.mission, setup.vessel.max_speed) if setup.mission else ():
+        elif mission := setup.mission:
+            self._voyage = self._new_voyage(mission.steps, returns=mission.returns)
+            for remark in _remarks(mission, setup.vessel.max_speed):
                 bus.log(remark)
+        else:
+            self._voyage = self._new_voyage(())
         self._voyage.interrupted = setup.restarted
 
         bus.subscribe(topics.STATUS, self._on_status)
@@ -60,7 +62,8 @@ class MissionNode:
             on_vrx_task(bus, setup, lambda task: self._take_up(mission_for(task, speed, bus.now())))
 
     def _voyage_for(self, sent: SentMission) -> Voyage:
-        return self._new_voyage(sent.mission.steps, outlines_of(sent.mission.zones))
+        mission = sent.mission
+        return self._new_voyage(mission.steps, outlines_of(mission.zones), mission.returns)
 
     def _take_up(self, task: Mission) -> None:
         if self._sent:
@@ -125,7 +128,7 @@ class MissionNode:
             if not mission.zones and before:
                 mission = replace(mission, zones=before.zones)
             limit = setup.parameters.max_transit
-            if status.pose and (why := too_far(mission.steps[0], status.pose, limit)):
+            if status.pose and (why := too_far(mission.steps, mission.returns, status.pose, limit)):
                 return sent, why
             check_mission(mission, setup.fence_margin)
             sent = replace(sent, stamp=self._bus.now(), mission=mission)

@@ -1,7 +1,7 @@
 """The way through one mission: it offers the monitor a step at a time, and watches how it goes."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
@@ -34,10 +34,11 @@ class Voyage:
         max_transit: float,
         steps: tuple[Step, ...],
         zones: tuple[Outline, ...] = (),
+        returns: bool = False,
     ) -> None:
         """`zones` are given only if the monitor does not have them from the run's start."""
         self._bus, self._publish, self._max_transit = bus, publish, max_transit
-        self.steps, self._zones = steps, zones
+        self.steps, self._zones, self._returns = steps, zones, returns
         self.interrupted = False
         self.ticket, self._offered_at = 0, NEVER
         self.begin(0)
@@ -106,7 +107,7 @@ class Voyage:
 
     def _fresh_offer(self, boat: Pose) -> Offer | None:
         step = self.steps[self.step]
-        if self.step == 0 and (why := too_far(step, boat, self._max_transit)):
+        if self.step == 0 and (why := too_far(self.steps, self._returns, boat, self._max_transit)):
             self._fail(Phase.REFUSED, why)
             return None
         points = tuple((x, y) for x, y in step.points.tolist())
@@ -121,10 +122,16 @@ class Voyage:
         self.phase, self.failure = phase, reason
 
 
-def too_far(first: Step, boat: Pose, max_transit: float) -> str:
-    if (transit := math.dist(boat[:2], first.points[0])) <= max_transit:
-        return ""
-    return (
-        f"it starts {transit:.0f} m away; check the datum and the order of latitude and longitude,"
-        " or raise max_transit"
-    )
+def too_far(steps: Sequence[Step], returns: bool, boat: Pose, max_transit: float) -> str:
+    if (transit := math.dist(boat[:2], steps[0].points[0])) > max_transit:
+        return (
+            f"it starts {transit:.0f} m away; check the datum and the order of latitude and"
+            " longitude, or raise max_transit"
+        )
+    # An autopilot returns to where it was armed, so a file's home is often that of another day.
+    if returns and (transit := math.dist(boat[:2], steps[-1].points[-1])) > max_transit:
+        return (
+            f"it returns to a home {transit:.0f} m away; move the home, end with a waypoint"
+            " instead, or raise max_transit"
+        )
+    return ""

@@ -42,13 +42,15 @@ class _Mission(_Strict):
     home: Pair
     origin: Place | None = None
     zones: list[Outline] = []
+    returns: bool = False
     stamp: float = 0.0
     ticket: int = 0
     name: str = ""
 
     def mission(self) -> Mission:
         zones = tuple(outline.zone() for outline in self.zones)
-        return Mission(tuple(map(_read, self.steps)), np.array([self.home]), self.origin, zones)
+        steps = tuple(map(_read, self.steps))
+        return Mission(steps, np.array([self.home]), self.origin, zones, returns=self.returns)
 
 
 def outlines_of(zones: tuple[Zone, ...]) -> tuple[Outline, ...]:
@@ -64,6 +66,7 @@ def mission_as_json(mission: Mission, **label: Any) -> bytes:
         home=mission.home[0].tolist(),
         origin=mission.origin,
         zones=list(outlines_of(mission.zones)),
+        returns=mission.returns,
         **label,
     )
     return written.model_dump_json(exclude_defaults=True).encode()
