@@ -13,6 +13,7 @@ from usv_control.analysis.report.html import page_of
 from usv_control.analysis.report.run import Run
 from usv_control.errors import InputError
 from usv_control.graph.parameters import with_settings
+from usv_control.graph.scheduler import Process
 from usv_control.logs.reader import Log
 
 STORED = Path(__file__).parents[2] / "data" / "logs" / "format-1.mcap"
@@ -61,6 +62,26 @@ def test_a_day_of_faults_and_restarts_replays_to_the_same_outputs_and_modes():
     assert replay.same
     assert max(one.largest for one in replay.differences) < 0.5
     assert {"adrift", "manual"} < {mode for _, mode in replay.replayed_modes}
+
+
+def test_a_monitor_that_ticked_off_the_beat_and_vetted_slowly_is_replayed_so(monkeypatch):
+    every = Process.every
+
+    def off_the_beat(bus, period, callback):
+        return every(bus, period * (1.13 if bus.name == "safety_monitor" else 1), callback)
+
+    def slowly(bus, topic, work, callback):
+        waiting = []
+        bus.subscribe(topic, waiting.append)
+        every(bus, 0.171, lambda: waiting and callback(work(waiting.pop())))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Process, "every", off_the_beat)
+        patch.setattr(Process, "digest", slowly)
+        log = Log(RecordedTrial(mission=ROUND_THE_ISLAND).sail(3.0).close())
+    replay = replay_log(log, {})
+    assert "follow" in {mode for _, mode in replay.replayed_modes}
+    assert max(one.largest for one in replay.differences) < 0.5
 
 
 def test_it_is_the_same_each_time(short):

@@ -8,6 +8,7 @@ import numpy as np
 
 from usv_control.analysis.recorded import Playback
 from usv_control.analysis.replay.comparison import Comparison
+from usv_control.analysis.replay.paced_process import PacedProcess
 from usv_control.analysis.series import Series
 from usv_control.graph import topics
 from usv_control.graph.bus import Delivery, Topic
@@ -15,13 +16,14 @@ from usv_control.graph.safety_monitor import SafetyMonitorNode
 from usv_control.graph.scheduler import Process
 from usv_control.graph.setup import Setup
 from usv_control.logs.reader import Log
-from usv_control.safety.reports import FOLLOWER, KEEPER, MONITOR, Request, Status
+from usv_control.safety.reports import FOLLOWER, KEEPER, MONITOR, Offer, Request, Status
 from usv_control.signals import StampedWrench, Thrusts, Wrench
 
 _TOLERANCE = 0.01
 """Of each thruster's most thrust."""
 _LONGEST_SILENCE = 1.0
 _SAME_TICK = 2e-3
+_MOST_STEPS_AHEAD = 2
 _ASKED_BY = {topics.FOLLOWER_WRENCH: FOLLOWER, topics.KEEPER_WRENCH: KEEPER}
 _STANDING = (Delivery.LATCHED, Delivery.CONDITION)
 
@@ -46,6 +48,8 @@ class MonitorReplay:
         self.replayed_modes: Modes = []
         self.notes: list[str] = []
         self._standing: dict[Topic[Any], object] = {}
+        self._answered_at: dict[int, float] = {}
+        """By ticket. An offer is vetted beside the loop, and counts only once that is done."""
         self._start(0.0)
 
     def run(self, log: Log) -> Comparison:
@@ -72,6 +76,8 @@ class MonitorReplay:
         lives: dict[int, _Life | None] = {}
         broken = set()
         for t, _, status in log.messages(topics.STATUS):
+            for reference in filter(None, (status.reference, status.refused)):
+                self._answered_at.setdefault(reference.ticket, status.stamp)
             if status.life not in lives:
                 born = max(round(status.life / 1000 - log.began, 9), t - _LONGEST_SILENCE)
                 lives[status.life] = None if status.armings else _Life(born, t)
@@ -89,7 +95,9 @@ class MonitorReplay:
 
     def _start(self, born: float) -> None:
         self._playback = Playback(born)
-        self._node = SafetyMonitorNode(Process(self._playback, MONITOR), self._setup)
+        self._process, self._steps_ahead = PacedProcess(self._playback, MONITOR), 0
+        self._offer: Offer | None = None
+        self._node = SafetyMonitorNode(self._process, self._setup)
         self._listener = Process(self._playback, "replay")
         self._listener.subscribe(topics.COMMAND, self._on_command)
         self._listener.subscribe(topics.STATUS, lambda status: _note(self.replayed_modes, status))
@@ -99,16 +107,35 @@ class MonitorReplay:
     def _hear(self, t: float, topic: Topic[Any], signal: Any) -> None:
         if topic is topics.STATUS:
             self._playback.run_until(max(t, self._playback.now))
+            self._offer_if_vetted(t)
             _note(self.recorded_modes, signal)
         elif topic is topics.COMMAND:
             if signal.sender.startswith(MONITOR) and len(signal.thrust) == len(self._names):
                 self._recorded.add(t, signal.thrust)
+                self._keep_pace(min(signal.stamp, t))
+        elif topic is topics.OFFER:
+            self._offer = signal
+            self._offer_if_vetted(t)
         elif topic is topics.REQUEST:
             self._ask(t, signal)
         elif topic in _ASKED_BY:
             self._playback.play(t, topic, self._replayed(_ASKED_BY[topic], signal))
         else:
             self._playback.play(t, topic, signal)
+
+    def _offer_if_vetted(self, t: float) -> None:
+        if (offer := self._offer) and t + _SAME_TICK >= self._answered_at.get(offer.ticket, t):
+            self._offer = None
+            self._playback.play(t, topics.OFFER, offer)
+
+    def _keep_pace(self, stepped: float) -> None:
+        """A recorded step that no message has brought about here was its timer's."""
+        self._process.note_step(stepped)
+        self._playback.run_until(max(stepped, self._playback.now))
+        self._offer_if_vetted(stepped)
+        if not self._steps_ahead:
+            self._process.tick()
+        self._steps_ahead = max(self._steps_ahead - 1, 0)
 
     def _ask(self, t: float, request: Request) -> None:
         self._playback.play(t, topics.REQUEST, request)
@@ -124,6 +151,7 @@ class MonitorReplay:
 
     def _on_command(self, command: Thrusts) -> None:
         self._commands.add(command.stamp, command.thrust)
+        self._steps_ahead = min(self._steps_ahead + 1, _MOST_STEPS_AHEAD)
 
     def _compared(self) -> Comparison:
         """Of several commands at one instant, the last counts."""
