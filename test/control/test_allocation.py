@@ -148,6 +148,15 @@ def test_going_astern_reverses_the_thrust_and_leaves_the_azimuths():
     assert np.degrees(np.abs(allocator.drives.azimuth)).max() < 1
 
 
+@pytest.mark.parametrize("surge", [500.0, -500.0])
+def test_azimuths_under_load_leave_their_stops_so_that_they_can_steer_either_way(surge):
+    allocator = Allocator(with_drives(H, forward=700, reverse=700))
+    allocator.drives.azimuth[:] = math.pi, -math.pi
+    for _ in range(100):
+        allocator.allocate(Wrench(surge, 0.0, 0.0), DT)
+    assert np.degrees(np.abs(allocator.drives.azimuth)).max() < 1
+
+
 def test_a_thruster_without_reverse_turns_round_instead():
     assert settled(with_drives(H, reverse=0), Wrench(-300.0, 0.0, 0.0))[1] == pytest.approx(
         (-300, 0, 0), abs=3

@@ -15,6 +15,8 @@ _LEAN_PER_DEMAND = 20.0
 # The weights of not turning, and of not changing the side of the lean.
 _STILLNESS = 5.0
 _LOYALTY = 0.35
+_STOP_COST = 1.5 * math.pi
+"""Of working at a stop. It outweighs half a turn within 30° of it."""
 
 
 @kernel
@@ -78,6 +80,7 @@ def steer(
         return force.x
     azimuth, size = drives.azimuth[k], math.hypot(force.x, force.y)
     direction = azimuth + math.atan2(force.y, force.x)
+    loaded = min(1.0, size / (_LEAN * propulsion.negligible_thrust))
     target, least_cost = azimuth, math.inf
     for half_turns in range(-2, 3):
         astern = half_turns % 2 == 1
@@ -89,6 +92,9 @@ def steer(
         if astern and abs(reachable) > math.pi / 2:
             # Facing backward and running astern wastes thrust, so a heavy load turns it round.
             cost += 4.0 * math.pi * size * (1.0 / thruster.reverse - 1.0 / thruster.forward)
+        # At a stop it can steer to one side only, so a load that may last takes it away.
+        room = min(thruster.max_azimuth - reachable, reachable - thruster.min_azimuth)
+        cost += _STOP_COST * loaded * max(0.0, 1.0 - room / (math.pi / 2))
         if cost < least_cost:
             target, least_cost = reachable, cost
 

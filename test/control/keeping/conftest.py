@@ -85,3 +85,24 @@ def launch():
         )
 
     return with_drives_at
+
+
+@pytest.fixture
+def skiff():
+    """A slender boat of 1.2 m and 30 kg, with two fixed thrusters of 40 N."""
+    drive = {"x": -0.48, "forward": 40, "reverse": 28, "lag": 0.2}
+    return load_vessel("wamv-differential").changed(
+        length=1.2,
+        mass=30,
+        yaw_inertia=4.3,
+        centre_of_gravity_x=0,
+        added_mass={"surge": 3, "sway": 18, "yaw": 1.7},
+        drag={
+            "linear": {"surge": 3, "sway": 15, "yaw": 2.6},
+            "quadratic": {"surge": 18, "sway": 150, "yaw": 3.5},
+        },
+        windage={"surge": 0.06, "sway": 0.12, "yaw": 0.01},
+        cruise_speed=1.2,
+        thrust_delay=0.05,
+        thrusters=[drive | {"name": "left", "y": 0.24}, drive | {"name": "right", "y": -0.24}],
+    )

@@ -77,6 +77,21 @@ def test_odometry_may_be_ten_times_slower_than_the_tick(voyage, law):
     assert boat.sail(15, Pose(3.0, 0.0, 0.0)).sail(15, Pose(3.0, 0.0, 0.0)).rms < 0.06
 
 
+@pytest.mark.parametrize("law", LAWS)
+def test_slow_odometry_lowers_the_gains_so_that_a_light_boat_does_not_ring(voyage, skiff, law):
+    bow = {"name": "bow", "x": 0.3, "y": 0, "angle_deg": 90, "forward": 40, "reverse": 40}
+    vessel = skiff.changed(thrusters=[*(drive.model_dump() for drive in skiff.thrusters), bow])
+    boat = voyage(vessel, Weather(5.0, 2.3, 1.0, 0.7), law=law)
+    boat.ticks_a_fix = 12
+    assert boat.sail(20).sail(15).rms < 0.1
+    assert boat.heading_errors.max() < 5
+
+
+def test_drives_with_more_delay_than_lag_do_not_ring(voyage):
+    boat = voyage(benchmark_boat("wamv-t").changed(thrust_delay=0.3), Weather()).sail(30).sail(10)
+    assert np.std([demand.wrench.yaw for demand in boat.demands]) < 10
+
+
 def test_ticks_may_jitter_stall_and_coincide(voyage):
     boat, rng = voyage(T, dt=0.02), np.random.default_rng(0)
     for _ in range(400):

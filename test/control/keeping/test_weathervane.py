@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from usv_control.analysis.dp.scenarios import GUSTS, contender, shortened, veering
+from usv_control.analysis.dp.scenarios import GUSTS, contender, shortened, veering, with_drives
 from usv_control.analysis.dp.scores import worst_distance
 from usv_control.analysis.dp.trial import run_trial
 from usv_control.signals import Pose, Velocity
@@ -83,3 +83,24 @@ def test_a_slender_hull_does_not_swing_about_in_a_steady_current(voyage, launch)
     river = Weather(current_speed=1.0, current_toward=1.87)
     boat = voyage(launch(1.2, -1.2), river).sail(80).sail(80)
     assert np.degrees(np.ptp(boat.poses[:, 2])) < 5
+
+
+def test_a_light_slender_boat_holds_in_a_current_of_a_length_a_second(voyage, skiff):
+    boat = voyage(skiff, Weather(3.0, 2.0, 0.6, 0.4, current_speed=1.2, current_toward=1.87))
+    assert boat.sail(70).sail(20).distances.max() < boat.keeper.hold_radius
+    assert not boat.demands[-1].overpowered
+
+
+def test_a_boat_that_a_current_sweeps_away_says_so(voyage, skiff):
+    boat = voyage(skiff, Weather(current_speed=1.9, current_toward=1.87)).sail(30)
+    assert boat.distances[-1] > 5
+    assert boat.demands[-1].overpowered
+
+
+@pytest.mark.parametrize("weather", [Weather(), GUSTS], ids=["calm", "gusts"])
+def test_thrusters_without_reverse_do_not_circle_the_goal(voyage, weather):
+    goal = Pose(-10.0, 10.0, 0.0)
+    boat = voyage(with_drives(TWO_FIXED, reverse=0), weather, dt=0.1).sail(100, goal).sail(60, goal)
+    assert boat.distances.max() < 3.0
+    assert np.degrees(np.ptp(np.unwrap(boat.poses[:, 2]))) < 90
+    assert not boat.demands[-1].overpowered

@@ -155,6 +155,12 @@ def _loop(
 
         actuators.health[0] = 0.5 if time >= conditions.weakens_at else 1.0
         wrench = actuate(propulsion, actuators, drives.thrust, drives.azimuth, dt)
+        # Before the boat moves on, so that its pose and the reference are of the same instant.
+        for axis in range(3):
+            log.pose[now, axis], log.velocity[now, axis] = pose[axis], velocity[axis]
+            log.wrench[now, axis] = wrench[axis]
+        _record(log, now, actuators, learnt, cycle)
+
         weather = _weather_at(conditions, time)
         pose, velocity = advance(hull, pose, velocity, wrench, surroundings(weather, sea), dt)
         sea = stir(weather, sea, dt, weather_rng)
@@ -170,11 +176,6 @@ def _loop(
         )
         reading = measure(noise, reading, pose, velocity, air, dt, sensor_rng)
         seen = Sample(reading.pose, reading.velocity, dt, reading.air, anemometer, achieved)
-
-        for axis in range(3):
-            log.pose[now, axis], log.velocity[now, axis] = pose[axis], velocity[axis]
-            log.wrench[now, axis] = wrench[axis]
-        _record(log, now, actuators, learnt, cycle)
 
 
 @kernel

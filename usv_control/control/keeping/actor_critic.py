@@ -6,6 +6,7 @@ from usv_control.control.keeping.design import Design
 from usv_control.control.keeping.drive_lag import drive_lag
 from usv_control.control.keeping.gains import AxisGains
 from usv_control.control.keeping.learning import Learnt
+from usv_control.control.keeping.perception import Observer, unexplained, wave_velocity
 from usv_control.control.keeping.reference import Tracking
 from usv_control.control.keeping.surface import filter_surface, virtual_control
 from usv_control.control.keeping.wrenches import minus
@@ -37,13 +38,12 @@ def actor_critic_wrench(
     surface: Surface,
     aim: Tracking,
     velocity: Velocity,
-    passing_load: Row,
+    observer: Observer,
     wind: Wrench,
     dt: float,
 ) -> Wrench:
-    """`passing_load` is the acceleration that neither `wind` nor the actor explains."""
     scale, actor = learnt.scale, learnt.actor.output
-    wanted = [0.0] * 3
+    wanted, passing_load, rocking = [0.0] * 3, unexplained(observer), wave_velocity(observer)
     for i in range(3):
         gains = axes[i]
         virtual = virtual_control(aim.error[i], scale[i] * gains.position, design.agility[i])
@@ -51,6 +51,7 @@ def actor_critic_wrench(
         z = velocity[i] - aim.velocity[i] - surface.velocity[i]
         load = actor[i] - gains.load_share * passing_load[i]
         wanted[i] = surface_rate - scale[i] * gains.velocity * z + load
+        wanted[i] -= gains.wave_damper * rocking[i]
     holding = minus(inertial_wrench(design.hull.inertia, wanted), wind)
     moving = wrench_for(design.hull, aim.acceleration, aim.velocity, NO_WRENCH)
     command = _drive(design, axes, learnt, surface, holding, moving, dt)

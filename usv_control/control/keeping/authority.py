@@ -36,6 +36,8 @@ class Authority(NamedTuple):
     """The most force along that line, and against it."""
     side_effect: float
     """The force across that line that comes with each unit of moment, 1/m."""
+    push_effect: float
+    """The same along that line, from thrusters that have no reverse to cancel it."""
 
 
 def authority_of(propulsion: Propulsion) -> Authority:
@@ -65,11 +67,12 @@ def authority_of(propulsion: Propulsion) -> Authority:
         line = push(math.pi / 2)[1]
     # If steering also pushes the boat, that end must lead, as a car's steered wheels do.
     gentle = useful * propulsion.lever + 1e-9
-    side_effect = to_body(line, *_settled(propulsion, Wrench(0.0, 0.0, gentle))[:2]).y / gentle
-    if abs(side_effect) * propulsion.lever < _USEFUL_SHARE:
-        side_effect = 0.0
-    if side_effect < 0.0:
-        line += math.pi
+    push_effect, side_effect = (
+        effect / gentle if abs(effect) > _USEFUL_SHARE * useful else 0.0
+        for effect in to_body(line, *_settled(propulsion, Wrench(0.0, 0.0, gentle))[:2])
+    )
+    if force(line + math.pi) > useful:
+        line, push_effect = line + math.pi * (side_effect < 0.0), 0.0
     return Authority(
         bool(holds_heading and min(most.surge, most.sway) > useful),
         most,
@@ -77,6 +80,7 @@ def authority_of(propulsion: Propulsion) -> Authority:
         force(line),
         force(line + math.pi),
         abs(side_effect),
+        max(0.0, push_effect),
     )
 
 

@@ -34,7 +34,7 @@ from usv_control.control.keeping.perception import (
 from usv_control.control.keeping.pid import Pid, add_to_integral, integral_load, pid_wrench
 from usv_control.control.keeping.reference import Reference, advance_reference, resting_at, tracking
 from usv_control.control.keeping.thrust_gains import with_gains
-from usv_control.control.keeping.weathervane import steadied, weathervane_wrench
+from usv_control.control.keeping.weathervane import flow_past, steadied, weathervane_wrench
 from usv_control.control.keeping.windage import expected_wind
 from usv_control.control.keeping.wrenches import minus, plus, times
 from usv_control.estimation.smoothing import smooth
@@ -118,7 +118,8 @@ def tick(
 ) -> Cycle:
     wind, belief = _perceive(design, shares, learnt, filters, last, seen, dt)
     load = _load(design, learnt, filters.observer, wind)
-    steady = steadied(design, last.steady_load, belief.pose.yaw, load, dt)
+    flow = flow_past(design, last.steady_load, wind, belief.velocity)
+    steady = steadied(design, last.steady_load, belief.pose.yaw, load, flow, dt)
     short = shortfall(design, last.wrench, seen.achieved)
     braking = _still_braking(design, last.braking, belief, dt)
     since_lesson = last.since_lesson
@@ -127,7 +128,9 @@ def tick(
         if braking > 0.0:
             wrench = _brake(design, belief, load)
         else:
-            wrench = weathervane_wrench(design, goal, belief.pose, belief.velocity, load, steady)
+            wrench = weathervane_wrench(
+                design, goal, belief.pose, belief.velocity, load, steady, flow
+            )
         reference = resting_at(belief.pose)
         aim = tracking(resting_at(Pose(goal.x, goal.y, belief.pose.yaw)), belief.pose)
         _stand_by(filters, belief, seen, minus(load, _pid_wind(design, wind)))
@@ -140,17 +143,17 @@ def tick(
     else:
         reference = advance_reference(design.pace, last.reference, goal, belief.pose, dt)
         aim, axes = tracking(reference, belief.pose), axis_gains(design, seen.has_air)
-        passing, surface = unexplained(filters.observer), filters.surface
+        observer, surface = filters.observer, filters.surface
         wrench = actor_critic_wrench(
-            design, axes, learnt, surface, aim, belief.velocity, passing, wind, dt
+            design, axes, learnt, surface, aim, belief.velocity, observer, wind, dt
         )
         wrench = with_gains(shares, learnt.thrust_gains, wrench, 1)
         since_lesson += dt
         if since_lesson + dt / 2 >= design.gains.learning.interval / LESSONS:
-            learn(design, shares, learnt, filters.observer, seen, belief, aim, since_lesson)
+            learn(design, shares, learnt, observer, seen, belief, aim, since_lesson)
             since_lesson = 0.0
 
-    losing = braking == 0.0 and losing_ground(design, aim.error, belief.velocity, short)
+    losing = braking == 0.0 and losing_ground(design, aim.error, belief.velocity, short, steady)
     relieved = last.overload.overpowered and bearable(design, last.overload, steady, goal.yaw)
     overload = weigh(last.overload, losing, relieved, dt)
     return Cycle(
@@ -184,6 +187,11 @@ def _perceive(
     thrust = with_gains(shares, learnt.thrust_gains, seen.achieved, -1)
     expected = expect(design, observer.drives, lag, thrust, felt, last.belief.velocity, dt)
     explained, scale = learnt.actor.output, learnt.scale
+    # A current or a wind that is not measured keeps its direction while the boat turns.
+    turn = dt * last.belief.velocity.yaw_rate
+    rest = minus(unexplained(observer), learnt.actor.steady)
+    explain(observer, 0, -turn * rest.sway)
+    explain(observer, 1, turn * rest.surge)
     return wind, observe(design, observer, last.belief, seen, expected, explained, scale, dt)
 
 

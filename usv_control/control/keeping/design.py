@@ -20,6 +20,8 @@ _PHASE_BUDGET = 0.7
 """Bandwidth x the drives' response time, rad."""
 _LEAST_RESPONSE = 0.35
 """No vessel file knows all the latency between a sensor and a propeller, s."""
+_STALENESS = 1.1
+"""The response time that costs as much as the wait for new odometry, in its intervals."""
 _LINEAR_RANGE = 0.03
 """An error of this share of the length should not yet saturate the thrusters."""
 _VANE_RANGE = 1.0
@@ -44,9 +46,11 @@ class Vane(NamedTuple):
     swerve: float
     """How far it moves sideways for each radian that it turns, m."""
     grip: float
-    """The rate at which the water stops a sideways drift, 1/s."""
+    """The rate at which the water stops a drift that thrust cannot, 1/s."""
     slenderness: float
     """The drag of a current abeam over that of one ahead, and at least 1."""
+    munk: float
+    """How a current swings it broadside: rad/s² for each radian off it, at 1 m/s."""
 
 
 class Design(NamedTuple):
@@ -75,6 +79,7 @@ def design_for(
     parameters: KeeperParameters,
     propulsion: Propulsion | None = None,
     unit_gains: Gains = TUNED,
+    odometry_interval: float = 0.0,
 ) -> Design:
     """`propulsion` is the vessel's own unless some thrusters have failed."""
     propulsion = propulsion or vessel.propulsion
@@ -82,7 +87,7 @@ def design_for(
     agility = _agility(vessel, authority)
     response = response_time(vessel)
     bandwidth = parameters.bandwidth or min(
-        _PHASE_BUDGET / max(response, _LEAST_RESPONSE),
+        _PHASE_BUDGET / max(response, _LEAST_RESPONSE, _STALENESS * odometry_interval),
         math.sqrt(min(agility.surge, agility.sway) / (_LINEAR_RANGE * vessel.length)),
         math.inf if authority.holds_heading else _turning_bandwidth(vessel, propulsion, agility),
     )
@@ -122,9 +127,11 @@ def axis_gains(design: Design, has_air: bool) -> tuple[AxisGains, AxisGains, Axi
 
 def response_time(vessel: Vessel) -> float:
     """How long the slowest drive takes to follow a change of the size that holding asks for."""
-    return vessel.thrust_delay + max(
+    lag = max(
         drive.lag + 0.15 * drive.ramp + 0.35 * drive.reversal_pause for drive in vessel.thrusters
     )
+    # A lead makes up for a lag, but nothing does for a delay.
+    return vessel.thrust_delay + max(lag, 2.5 * vessel.thrust_delay)
 
 
 def _turning_bandwidth(vessel: Vessel, propulsion: Propulsion, agility: Velocity) -> float:
@@ -134,9 +141,12 @@ def _turning_bandwidth(vessel: Vessel, propulsion: Propulsion, agility: Velocity
         _PHASE_BUDGET * _slowest_azimuth_rate(propulsion) / _STEERING_SWING,
     )
     # Yet it must be quicker than the Munk moment, which swings a hull broadside to a current.
+    return max(turning, _MUNK_MARGIN * vessel.cruise_speed * math.sqrt(_munk(vessel)))
+
+
+def _munk(vessel: Vessel) -> float:
     inertia = vessel.hull.inertia
-    munk = max(0.0, inertia.sway - inertia.surge) * vessel.cruise_speed**2
-    return max(turning, _MUNK_MARGIN * math.sqrt(munk / inertia.yaw))
+    return max(0.0, inertia.sway - inertia.surge) / inertia.yaw
 
 
 def _slowest_azimuth_rate(propulsion: Propulsion) -> float:
@@ -170,11 +180,16 @@ def _vane(vessel: Vessel, parameters: KeeperParameters, authority: Authority) ->
     yaw_damping = resistance(vessel.hull, 0.0, 0.0, yaw_rate).yaw / yaw_rate
     side_damping = math.hypot(*resistance(vessel.hull, u, v, 0.0)[:2]) / speed
     swerve = authority.side_effect * yaw_damping / side_damping
-    radius = max(parameters.hold_radius, _VANE_RADIUS * vessel.length + swerve / 2)
+    surge_damping = math.hypot(*resistance(vessel.hull, v, -u, 0.0)[:2]) / speed
+    circle = authority.push_effect * yaw_damping / surge_damping
+    radius = max(parameters.hold_radius, _VANE_RADIUS * vessel.length + swerve / 2 + circle)
     current = vessel.cruise_speed / 3
     abeam = resistance(vessel.hull, 0.0, current, 0.0).sway
     slenderness = max(1.0, abeam / resistance(vessel.hull, current, 0.0, 0.0).surge)
-    return Vane(radius, swerve, side_damping / vessel.hull.inertia.surge, slenderness)
+    grip = side_damping / vessel.hull.inertia.surge
+    if authority.push_effect > 0.0:
+        grip = min(grip, surge_damping / vessel.hull.inertia.surge)
+    return Vane(radius, swerve, grip, slenderness, _munk(vessel))
 
 
 def _pace(
@@ -182,8 +197,8 @@ def _pace(
 ) -> Pace:
     inertia, drag = vessel.hull.inertia, vessel.hull.drag
     cruise = min(parameters.approach_speed or vessel.cruise_speed, vessel.max_speed)
-    sideways = _speed_at(_EASY_SHARE * agility.sway * inertia.sway, drag.y_v, drag.yv_v)
-    turn_rate = _speed_at(_EASY_SHARE * agility.yaw_rate * inertia.yaw, drag.n_r, drag.nr_r)
+    sideways = speed_at(_EASY_SHARE * agility.sway * inertia.sway, drag.y_v, drag.yv_v)
+    turn_rate = speed_at(_EASY_SHARE * agility.yaw_rate * inertia.yaw, drag.n_r, drag.nr_r)
     return Pace(
         gain=bandwidth / 3,
         cruise_speed=cruise,
@@ -196,8 +211,10 @@ def _pace(
     )
 
 
-def _speed_at(force: float, linear: float, quadratic: float) -> float:
-    return 2.0 * force / (linear + math.sqrt(linear**2 + 4.0 * quadratic * force))
+@kernel
+def speed_at(force: float, linear: float, quadratic: float) -> float:
+    """The speed at which drag with these coefficients comes to `force`."""
+    return 2.0 * force / (linear + math.sqrt(linear**2 + 4.0 * quadratic * force) + 1e-12)
 
 
 def _mean(values: list[float]) -> float:

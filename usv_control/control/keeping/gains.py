@@ -35,6 +35,10 @@ class AxisGains(NamedTuple):
     """How much of the waves that were found the wave filter allows for."""
     wave_scale: float
     """The most gain scale in waves."""
+    wave_observer: float
+    """The observer's bandwidth in waves, as a share of that in flat water."""
+    wave_damper: PerSecond
+    """On the waves' own motion. A little of it spares the slow loop more than it costs."""
     load_share: float
     """How much of the load that is not yet explained is answered. Much of it will pass."""
     play_time: Seconds
@@ -97,15 +101,24 @@ class VaneGains(NamedTuple):
     """Along the thrust line."""
     pendulum: float
     """In hold radii. The boat points at a spot this far upwind of the goal."""
-    preview: float
-    """It steers for where its sideways drift will have taken it this much later, s."""
+    preview: Seconds
+    """It steers for where its sideways drift will have taken it this much later."""
+    side_share: float
+    """How much of a sideways load it turns for."""
     load_time: Seconds
     heading: PerSecond
     yaw_rate: PerSecond
+    water_help: float
+    """The water damps a turn without lag, so `heading` grows by up to this share with it."""
     turn_share: float
     """The fastest turn, as a share of the reference's."""
     indifference: float
     """A load that gives less acceleration than this is hardly worth turning for, m/s²."""
+    flow_time: Seconds
+    """In a current the pendulum is longer by the way that the water goes in this time."""
+    flow_patience: float
+    flow_damping: float
+    """How `load_time` and `yaw_rate` grow with the hull's urge to swing broadside."""
 
 
 class Gains(NamedTuple):
@@ -128,8 +141,10 @@ TUNED = Gains(
             fix_time=0.8,
             tolerance=0.746,
             least_scale=0.434,
-            wave_share=0.401,
-            wave_scale=0.739,
+            wave_share=0.185,
+            wave_scale=1.0,
+            wave_observer=0.42,
+            wave_damper=0.18,
             load_share=1.02,
             play_time=0.923,
         ),
@@ -142,8 +157,10 @@ TUNED = Gains(
             fix_time=1.5,
             tolerance=0.9,
             least_scale=0.59,
-            wave_share=0.5,
-            wave_scale=0.85,
+            wave_share=0.132,
+            wave_scale=0.77,
+            wave_observer=0.74,
+            wave_damper=0.44,
             load_share=0.743,
             play_time=0.465,
         ),
@@ -158,8 +175,10 @@ TUNED = Gains(
             fix_time=0.8,
             tolerance=0.612,
             least_scale=0.472,
-            wave_share=0.347,
-            wave_scale=0.858,
+            wave_share=0.118,
+            wave_scale=1.0,
+            wave_observer=0.72,
+            wave_damper=0.235,
             load_share=0.978,
             play_time=0.779,
         ),
@@ -172,8 +191,10 @@ TUNED = Gains(
             fix_time=1.5,
             tolerance=0.724,
             least_scale=0.542,
-            wave_share=0.3,
-            wave_scale=0.834,
+            wave_share=0.12,
+            wave_scale=0.65,
+            wave_observer=1.0,
+            wave_damper=0.46,
             load_share=0.935,
             play_time=0.554,
         ),
@@ -219,15 +240,20 @@ TUNED = Gains(
         wind_share=0.743,
     ),
     vane=VaneGains(
-        position=0.3,
-        velocity=1.2,
-        pendulum=2.0,
-        preview=0.6,
+        position=0.55,
+        velocity=1.5,
+        pendulum=2.4,
+        preview=0.9,
+        side_share=0.8,
         load_time=0.3,
-        heading=0.6,
-        yaw_rate=0.8,
-        turn_share=1.8,
+        heading=0.46,
+        yaw_rate=0.95,
+        water_help=1.05,
+        turn_share=2.2,
         indifference=0.05,
+        flow_time=6.0,
+        flow_patience=12.0,
+        flow_damping=3.0,
     ),
 )
 

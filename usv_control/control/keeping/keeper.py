@@ -17,6 +17,10 @@ from usv_control.vessel.description import Vessel
 _SHORTEST_TICK, _LONGEST_TICK = 1e-4, 0.2
 _LONGEST_REPEAT = 0.5
 """Odometry that stays the same for longer than this comes from a boat that is not moving, s."""
+_LONGEST_INTERVAL = 1.5
+_RATE_MEMORY = 0.1
+_RATE_CHANGE = 0.05
+"""The gains follow the odometry's mean interval once that has moved by this much, s."""
 _NO_AIR = Vector(0.0, 0.0)
 
 
@@ -27,6 +31,7 @@ class StationKeeper:
         self._vessel, self._parameters = vessel, parameters
         self._failed: frozenset[str] = frozenset()
         self._fallback = ""
+        self._unchanged_for = self._mean_interval = self._designed_interval = 0.0
         self._design: Design
         self._redesign()
         self._forget()
@@ -61,10 +66,11 @@ class StationKeeper:
 
     def step(self, dt: float, goal: Pose, seen: Situation) -> Demand:
         dt = min(max(dt, _SHORTEST_TICK), _LONGEST_TICK)
-        if seen.failed_thrusters != self._failed:
-            self._failed = seen.failed_thrusters
-            self._redesign()
         sample = _sample(seen, self._odometry_interval(seen, dt))
+        new_rate = abs(self._mean_interval - self._designed_interval) > _RATE_CHANGE
+        if new_rate or seen.failed_thrusters != self._failed:
+            self._failed, self._designed_interval = seen.failed_thrusters, self._mean_interval
+            self._redesign()
 
         self._guard(fault_in(self._design, self.learnt) if self._learning else "")
         cycle = self._tick(goal, sample, dt)
@@ -110,7 +116,9 @@ class StationKeeper:
     def _redesign(self) -> None:
         failed = [name in self._failed for name in self._vessel.thruster_names]
         propulsion = without(self._vessel.propulsion, failed)
-        design = design_for(self._vessel, self._parameters, propulsion)
+        design = design_for(
+            self._vessel, self._parameters, propulsion, odometry_interval=self._designed_interval
+        )
         self._design = design._replace(law=PID) if self._fallback else design
         self._shares = shares_of(propulsion)
 
@@ -118,6 +126,10 @@ class StationKeeper:
         """The time since the odometry before `seen`'s, or zero if it is the same again."""
         interval = self._repeated_for + dt
         same = seen.pose == self._seen.pose and seen.velocity == self._seen.velocity
+        self._unchanged_for = min(self._unchanged_for + dt, _LONGEST_INTERVAL)
+        if not same:
+            self._mean_interval += _RATE_MEMORY * (self._unchanged_for - self._mean_interval)
+            self._unchanged_for = 0.0
         repeated = same and interval < _LONGEST_REPEAT
         self._seen, self._repeated_for = seen, interval if repeated else 0.0
         return 0.0 if repeated else interval

@@ -40,11 +40,19 @@ def shortfall(design: Design, asked: Wrench, achieved: Wrench) -> Wrench:
 
 @kernel
 def losing_ground(
-    design: Design, error: tuple[float, float, float], velocity: Velocity, short: Wrench
+    design: Design,
+    error: tuple[float, float, float],
+    velocity: Velocity,
+    short: Wrench,
+    steady: Vector,
 ) -> bool:
-    """Whether the thrusters give all they have, and the boat is off station and not returning."""
+    """Whether the weather takes all the thrust, and the boat is off station and not returning."""
     ahead, aside, turned = error
-    if short.surge == short.sway == short.yaw == 0.0:
+    # One that weathervanes may be held broadside, with thrust to spare that points the wrong way.
+    swept = not design.authority.holds_heading and (
+        math.hypot(steady.x, steady.y) > _BEARABLE_SHARE * design.authority.ahead
+    )
+    if short.surge == short.sway == short.yaw == 0.0 and not swept:
         return False
     return (
         math.hypot(ahead, aside) > design.hold_radius / 2

@@ -11,6 +11,7 @@ from usv_control.estimation.wave_filter import (
     LOAD,
     POSITION,
     VELOCITY,
+    WAVE_VELOCITY,
     Spectrum,
     WaveFilter,
     correct,
@@ -127,6 +128,7 @@ def observe(
     for i in range(3):
         gains, noise = axes[i], _VELOCITY_NOISE[i]
         bandwidth = gains.observer * scale[i] ** power
+        bandwidth *= 1.0 - ridden * waves.certainty * (1.0 - gains.wave_observer)
         wave_noise = ridden * gains.wave_share * 4.0 * damping**2 * waves.density[i]
         spectrum = Spectrum(
             noise * gains.fix_time**2,
@@ -163,6 +165,13 @@ def unexplained(observer: Observer) -> tuple[float, float, float]:
     """The acceleration that neither the models nor the actor account for."""
     surge, sway, yaw = observer.axes
     return surge.state[LOAD], sway.state[LOAD], yaw.state[LOAD]
+
+
+@kernel
+def wave_velocity(observer: Observer) -> tuple[float, float, float]:
+    """Zero unless it rides the waves."""
+    surge, sway, yaw = observer.axes
+    return surge.state[WAVE_VELOCITY], sway.state[WAVE_VELOCITY], yaw.state[WAVE_VELOCITY]
 
 
 @kernel
