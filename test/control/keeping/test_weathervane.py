@@ -3,7 +3,13 @@ import math
 import numpy as np
 import pytest
 
-from usv_control.analysis.dp.scenarios import GUSTS, contender, shortened, veering, with_drives
+from usv_control.analysis.dp.scenarios import (
+    GUSTS,
+    contender,
+    shortened,
+    veering,
+    with_drives,
+)
 from usv_control.analysis.dp.scores import worst_distance
 from usv_control.analysis.dp.trial import run_trial
 from usv_control.signals import Pose, Velocity
@@ -83,6 +89,16 @@ def test_a_slender_hull_does_not_swing_about_in_a_steady_current(voyage, launch)
     river = Weather(current_speed=1.0, current_toward=1.87)
     boat = voyage(launch(1.2, -1.2), river).sail(80).sail(80)
     assert np.degrees(np.ptp(boat.poses[:, 2])) < 5
+
+
+@pytest.mark.parametrize("wind_toward", [1.1, 2.6, -1.3])
+def test_drives_that_pause_turn_it_into_the_wind_without_driving_it_off(voyage, wind_toward):
+    vessel = with_drives(TWO_FIXED, forward=510, reverse=350, ramp=2, reversal_pause=1.1)
+    vessel = with_drives(vessel, ramp_of="throttle").changed(
+        windage={"surge": 0.5, "sway": 1.0, "yaw": 0.33}
+    )
+    boat = voyage(vessel, Weather(5.0, wind_toward), velocity=Velocity(0.7, 0.0, 0.0), dt=0.1)
+    assert boat.sail(40, Pose(0.4, 0.5, 0.0)).distances.max() < 2.0
 
 
 def test_a_light_slender_boat_holds_in_a_current_of_a_length_a_second(voyage, skiff):

@@ -34,7 +34,12 @@ from usv_control.control.keeping.perception import (
 from usv_control.control.keeping.pid import Pid, add_to_integral, integral_load, pid_wrench
 from usv_control.control.keeping.reference import Reference, advance_reference, resting_at, tracking
 from usv_control.control.keeping.thrust_gains import with_gains
-from usv_control.control.keeping.weathervane import flow_past, steadied, weathervane_wrench
+from usv_control.control.keeping.weathervane import (
+    flow_past,
+    in_step_with_drives,
+    steadied,
+    weathervane_wrench,
+)
 from usv_control.control.keeping.windage import expected_wind
 from usv_control.control.keeping.wrenches import minus, plus, times
 from usv_control.estimation.smoothing import smooth
@@ -131,6 +136,7 @@ def tick(
             wrench = weathervane_wrench(
                 design, goal, belief.pose, belief.velocity, load, steady, flow
             )
+            wrench = in_step_with_drives(design, wrench, seen.achieved)
         reference = resting_at(belief.pose)
         aim = tracking(resting_at(Pose(goal.x, goal.y, belief.pose.yaw)), belief.pose)
         _stand_by(filters, belief, seen, minus(load, _pid_wind(design, wind)))

@@ -51,6 +51,8 @@ class Vane(NamedTuple):
     """The drag of a current abeam over that of one ahead, and at least 1."""
     munk: float
     """How a current swings it broadside: rad/s² for each radian off it, at 1 m/s."""
+    pauses: bool
+    """Whether a drive must wait before it reverses."""
 
 
 class Design(NamedTuple):
@@ -189,7 +191,8 @@ def _vane(vessel: Vessel, parameters: KeeperParameters, authority: Authority) ->
     grip = side_damping / vessel.hull.inertia.surge
     if authority.push_effect > 0.0:
         grip = min(grip, surge_damping / vessel.hull.inertia.surge)
-    return Vane(radius, swerve, grip, slenderness, _munk(vessel))
+    pauses = any(drive.reversal_pause > 0.0 for drive in vessel.thrusters)
+    return Vane(radius, swerve, grip, slenderness, _munk(vessel), pauses)
 
 
 def _pace(

@@ -13,6 +13,8 @@ from usv_control.vessel.hull import resistance
 _GRIP_SHARE = 0.9
 _DAMPING_PHASE = 1.2
 """The most gain on the yaw rate, times the drives' response time."""
+_HASTE = 0.12
+"""Of the most moment: how far the demand may run ahead of drives that wait to reverse."""
 _ASTERN_SECTOR = math.radians(70.0)
 """A load from within this of the stern is held astern: to turn round would cost metres."""
 _ASTERN_SHARE = 0.6
@@ -71,6 +73,24 @@ def weathervane_wrench(
         thrust = max(thrust, push * abs(moment))
     surge, sway = to_earth(line, thrust, 0.0)
     return Wrench(surge, sway, moment)
+
+
+@kernel
+def in_step_with_drives(design: Design, wanted: Wrench, achieved: Wrench) -> Wrench:
+    """`wanted`, with little more moment than the drives give without pushing the boat off station.
+
+    While one waits to reverse, the allocation takes the whole moment from the other's push.
+    """
+    authority = design.authority
+    span = authority.ahead + authority.astern
+    if not design.vane.pauses or authority.astern == 0.0 or authority.side_effect > 0.0:
+        return wanted
+    # Under a heavy load it is the heading that matters.
+    care = max(0.0, 1.0 - 4.0 * abs(wanted.surge) / span)
+    stray = care * abs(achieved.surge - wanted.surge) * 2.0 * authority.most.yaw / span
+    clean = max(0.0, math.copysign(1.0, wanted.yaw) * achieved.yaw - stray)
+    most = clean + _HASTE * authority.most.yaw
+    return Wrench(wanted.surge, wanted.sway, clip(wanted.yaw, -most, most))
 
 
 @kernel
