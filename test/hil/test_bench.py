@@ -41,8 +41,8 @@ def passing(folder, *scenarios):
 
 def test_a_telling_few_of_the_scenarios_pass_and_leave_their_logs(tmp_path):
     apart = "apart" if can_unshare() else "roboteq-mission"
-    passing(tmp_path, "torqeedo-mission", apart, "kill-switch", "cable-cut")
-    kept = {path.suffix for path in tmp_path.glob("usv-bench/*/torqeedo-mission/*")}
+    passing(tmp_path, apart, "blocked-propeller", "kill-switch", "cable-cut")
+    kept = {path.suffix for path in tmp_path.glob("usv-bench/*/cable-cut/*")}
     assert kept == {".mcap", ".log", ".csv", ".txt", ".yaml"}
 
 

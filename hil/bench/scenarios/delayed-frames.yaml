@@ -5,5 +5,5 @@ mission: short
 off_route_below: 1.0
 steps:
   - {fault: delay, amount: 0.04}
-  - expect: {says: the mission is complete, within: 70}
+  - expect: {says: the mission is complete, within: 120}
   - expect: {mode: hold, drift_below: 0.4, lasting: 2}

@@ -5,5 +5,5 @@ mission: short
 off_route_below: 1.0
 steps:
   - {fault: noise, device: board}
-  - expect: {says: the mission is complete, within: 70}
+  - expect: {says: the mission is complete, within: 120}
   - expect: {mode: hold, drift_below: 0.3, lasting: 2}

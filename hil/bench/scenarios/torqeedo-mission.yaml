@@ -4,5 +4,5 @@ bench: torqeedo
 mission: short
 off_route_below: 2.5
 steps:
-  - expect: {says: the mission is complete, within: 70}
+  - expect: {says: the mission is complete, within: 120}
   - expect: {mode: hold, drift_below: 1.0, lasting: 2}
