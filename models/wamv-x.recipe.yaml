@@ -4,21 +4,22 @@ vessel: wamv-x
 task:
   period: 0.3
   missions: 0.1
-  storms: 0.5
+  storms: 0.4
   costs:
-    fine_cross_track: 0.06
+    fine_cross_track: 0.03
     speed: 0.06
-    fine_speed: 0.04
-    heading: 0.32
-    thrust_variation: 0.85
-steps: 9000000
+    fine_speed: 0.03
+    heading: 0.1
+    fine_heading: 0.05
+    thrust_variation: 0.53
+steps: 24000000
 boats: 1024
 sisters: 4
 mirror: true
 hindsight: true
 activation: relu
-learning_rate: 0.002
+learning_rate: 0.0015
 anneal: true
-exploration: 0.25
+exploration: 0.12
 scale_rewards: true
-settings: {n_steps: 32, batch_size: 2048, n_epochs: 1, gamma: 0.965, gae_lambda: 0.9}
+settings: {n_steps: 32, batch_size: 2048, n_epochs: 1, gamma: 0.97, gae_lambda: 0.9}

@@ -40,7 +40,8 @@ def compiled(loop: Function) -> Function:
     # numba notices edits to the loop's own file only, so the folder's name covers the kernels'.
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     numba.config.CACHE_DIR = str(cache / "usv_control" / _fingerprint(loop))  # type: ignore[attr-defined]
-    return cast(Function, numba.njit(cache=True)(loop))
+    # The kernels inherit these. Inlined, they stop counting references to each array at every call.
+    return cast(Function, numba.njit(cache=True, forceinline=True, error_model="numpy")(loop))
 
 
 def _fingerprint(loop: Callable[..., Any]) -> str:

@@ -118,15 +118,18 @@ def test_an_export_that_differs_from_its_original_replaces_nothing(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["the last good model"]
 
 
-def test_luck_that_sisters_share_leaves_their_advantages():
-    def advantages(luck):
+def test_luck_that_sisters_share_teaches_neither_actor_nor_critic():
+    def taught(luck):
         buffer = SisterBuffer(5, Box(0, 1, (1,)), Box(0, 1, (1,)), n_envs=6, sisters=3)
         buffer.rewards[:] = np.random.default_rng(0).normal(size=(5, 6)) + luck.repeat(3, axis=1)
         buffer.compute_returns_and_advantage(torch.zeros(6), np.zeros(6))
-        return buffer.advantages
+        torch.manual_seed(0)
+        (lesson,) = buffer.lessons(30)
+        return np.hstack([lesson.advantages, lesson.returns, lesson.weights])
 
-    lucky = advantages(np.random.default_rng(1).normal(0, 50, (5, 2)))
-    assert lucky == pytest.approx(advantages(np.zeros((5, 2))), abs=1e-3)
+    lucky = taught(np.random.default_rng(1).normal(0, 50, (5, 2)))
+    assert lucky == pytest.approx(taught(np.zeros((5, 2))), abs=1e-3)
+    assert lucky[:, :3].std() == pytest.approx(1, abs=0.05)
 
 
 def test_tuning_improves_sluggish_gains():

@@ -25,6 +25,7 @@ class Costs(Section):
     speed: Weight = Field(0.8, description="For the error in speed along the path, in max_speeds")
     fine_speed: Weight = Field(0.0, description="For ln(1 + that error / 2 % of max_speed)")
     heading: Weight = Field(0.4, description="For 1 - cos(the bow's angle to the path)")
+    fine_heading: Weight = Field(0.0, description="For each radian of that angle")
     thrust_variation: Weight = Field(0.7, description="For each drag at max_speed, a second")
     azimuth: Weight = Field(0.8, description="For each rad/s of the azimuths")
 
@@ -39,6 +40,7 @@ class Costs(Section):
             + self.speed * speed_error
             + self.fine_speed * np.log1p(speed_error / _FINE_SPEED)
             + self.heading * means["heading_misfit"]
+            + self.fine_heading * means["heading_error"]
             + self.thrust_variation * means["thrust_variation"] / force
             + self.azimuth * means["azimuth_rate"]
         )

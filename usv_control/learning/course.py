@@ -57,9 +57,7 @@ class Course:
 
     def renew(self, berths: NDArray[np.intp]) -> None:
         for group in berths.reshape(-1, self._sisters).tolist():
-            episode = next(self._episodes)
-            for berth in group:
-                self.fleet.embark(berth, episode)
+            self.fleet.embark(group, next(self._episodes))
 
     def observe(self) -> NDArray[np.float32]:
         return self._observations(self.fleet.observe())

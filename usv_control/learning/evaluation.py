@@ -105,7 +105,7 @@ def trace(contestant: Contestant, episode: Episode) -> NDArray[np.void]:
 def _launch(contestant: Contestant, episodes: Sequence[Episode]) -> Fleet:
     fleet = Fleet(len(episodes), contestant.rig_for)
     for berth, episode in enumerate(episodes):
-        fleet.embark(berth, episode)
+        fleet.embark([berth], episode)
     return fleet
 
 

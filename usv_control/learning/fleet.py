@@ -1,7 +1,7 @@
 """Many episodes side by side in compiled code, for training, tuning and evaluation alike."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -18,6 +18,7 @@ from usv_control.control.following.sight import look
 from usv_control.estimation.load_observer import Sensed, first_estimate
 from usv_control.guidance.polyline import Place, Polyline, track
 from usv_control.kernels import compiled
+from usv_control.learning.borrowing import borrowed
 from usv_control.learning.episodes import Episode, Wind
 from usv_control.learning.voyage import (
     FORESEEN,
@@ -57,7 +58,8 @@ class Fleet:
         self._berths: Any = None
         self._fresh: list[int] = []
 
-    def embark(self, berth: int, episode: Episode) -> None:
+    def embark(self, berths: Sequence[int], episode: Episode) -> None:
+        """Start a boat on `episode` in each of `berths`. They meet the same gusts and noise."""
         if id(episode.vessel) not in self._rigs:
             rig = self._rig_for(episode.vessel)
             envelope = rig.envelope._replace(faces=np.array(rig.envelope.faces))
@@ -68,8 +70,15 @@ class Fleet:
         start = _first_moment(episode, voyage, sensors)
         if self._berths is None:
             self._berths = _filled(voyage, start, sensors, len(self.log))
-        _put(self._berths, berth, voyage, start, sensors)
-        self._fresh.append(berth)
+        for berth in berths:
+            _put(
+                self._berths,
+                berth,
+                voyage,
+                start,
+                sensors if berth == berths[0] else _twin(sensors),
+            )
+        self._fresh += berths
 
     def observe(self) -> NDArray[np.float32]:
         """`features`, brought up to date for those that have just embarked."""
@@ -150,6 +159,12 @@ def _first_moment(episode: Episode, voyage: Voyage, rng: Generator) -> Moment:
     return Moment(0, pose, AT_REST, place, reading, place, estimate, sight, Helm(NO_WRENCH))
 
 
+def _twin(rng: Generator) -> Generator:
+    bits = np.random.PCG64(0)
+    bits.state = rng.bit_generator.state  # type: ignore[assignment]
+    return Generator(bits)
+
+
 @compiled
 def _filled(voyage: Voyage, start: Moment, sensors: Generator, size: int) -> Any:
     berths = List()
@@ -160,7 +175,12 @@ def _filled(voyage: Voyage, start: Moment, sensors: Generator, size: int) -> Any
 
 @compiled
 def _put(berths: Any, berth: int, voyage: Voyage, start: Moment, sensors: Generator) -> None:
-    berths[berth] = voyage, start, sensors
+    """The rows that change are copied, so that several berths can start from one `voyage`."""
+    thrust, azimuth, lockout = voyage.drives
+    drives = Drives(thrust.copy(), azimuth.copy(), lockout.copy())
+    thrust, azimuth, health, in_transit = voyage.actuators
+    actuators = Actuators(thrust.copy(), azimuth.copy(), health, in_transit.copy())
+    berths[berth] = Voyage(drives, actuators, *voyage[2:]), start, sensors
 
 
 @compiled
@@ -173,15 +193,12 @@ def _sail_all(
     rows: NDArray[np.float32],
 ) -> None:
     for k, berth in enumerate(chosen):
-        voyage, now, sensors = berths[berth]
+        owned, now, sensors = berths[berth]
+        voyage = borrowed(owned)
         now = sail(voyage, now, actions[k], ticks, sensors, log[berth])
-        berths[berth] = voyage, now, sensors
+        berths[berth] = owned, now, sensors
         sided, even = own_features(voyage.rig, voyage.line, now.helm, now.estimate, now.sight)
         paper = paper_features(voyage.line, now.place, now.estimate.sensed)
         for column, value in enumerate(sided[:] + even[:] + paper[:]):
             rows[berth, column] = value
         tell_critic(voyage, now, rows[berth, _FEATURES:])
-
-
-# The kernels inherit this. Inlined, they stop counting references to each array at every call.
-_sail_all.targetoptions.update(forceinline=True, error_model="numpy")  # type: ignore[attr-defined]

@@ -21,7 +21,7 @@ from usv_control.errors import InputError
 from usv_control.learning.course import Course
 from usv_control.learning.networks import SplitPolicy
 from usv_control.learning.recipe import Recipe
-from usv_control.learning.sisters import SisterBuffer
+from usv_control.learning.sisters import SisterBuffer, SisterPPO
 from usv_control.learning.vector_environment import FleetEnv
 from usv_control.learning.voyage import HINDSIGHT
 from usv_control.vessel.description import Vessel
@@ -91,7 +91,9 @@ def _learner(recipe: Recipe, course: Course, environment: VecEnv) -> BaseAlgorit
     }
     if ppo:
         network["log_std_init"] = math.log(recipe.exploration)
+    algorithm = ALGORITHMS[recipe.algorithm]
     if recipe.sisters > 1:
+        algorithm = SisterPPO
         settings["rollout_buffer_class"] = SisterBuffer
         settings["rollout_buffer_kwargs"] = {"sisters": recipe.sisters}
     if recipe.algorithm == "td3":
@@ -106,9 +108,7 @@ def _learner(recipe: Recipe, course: Course, environment: VecEnv) -> BaseAlgorit
             for names in (course.card.observation, ACTIONS[course.card.action])
         )
     try:
-        learner: BaseAlgorithm = ALGORITHMS[recipe.algorithm](
-            policy, environment, **settings, **recipe.settings
-        )
+        learner: BaseAlgorithm = algorithm(policy, environment, **settings, **recipe.settings)
     except (TypeError, ValueError, AssertionError) as error:
         raise InputError(f"settings: {error}") from None
     return learner

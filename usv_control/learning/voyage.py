@@ -60,14 +60,14 @@ _ARRIVAL_TIME = 0.9
 class Voyage(NamedTuple):
     """An episode as a kernel takes it. Only the rows of `drives` and `actuators` change."""
 
+    drives: Drives
+    actuators: Actuators
     rig: Rig
     told: Propulsion
     """What the allocator believes. `hull` and `propulsion` are the truth."""
     hull: Hull
     propulsion: Propulsion
     thruster_count: int
-    drives: Drives
-    actuators: Actuators
     noise: Noise
     has_air: bool
     line: Polyline
