@@ -46,7 +46,7 @@ class Chain:
         self.cpu_s += _children_cpu() - before
         if done.returncode:
             print(*command[3:], done.stderr[-600:], file=sys.stderr)
-        return dict(json.loads(done.stdout))
+        return dict(json.loads(done.stdout or '{"completed": false}'))
 
     def sail(self, mission: str, vessel: str, follower: str, weather: list[str]) -> dict[str, Any]:
         settings = ["simulator.vessel=true.yaml", "recorder.folder=logs", *weather]
@@ -160,7 +160,7 @@ def commission(seed: int, folder: Path, train: bool) -> dict[str, Any]:
     weathers = [weather(truth, rng) for _ in range(TEST_WEATHERS)]
 
     def errors(file: str, follower: str, *settings: str) -> np.ndarray:
-        """NaN if any run fails."""
+        """NaN if any run fails, or is refused."""
         runs = [chain.sail("test.yaml", file, follower, [*each, *settings]) for each in weathers]
         scores = [[run[name] if run["completed"] else math.nan for name in ERRORS] for run in runs]
         return np.mean(scores, axis=0)
