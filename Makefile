@@ -21,7 +21,7 @@ demo: .venv/sailing
 	$(BIN)/usv demo
 
 test: .venv/development
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 gazebo: $(USV_GAZEBO)/bin/gz
 

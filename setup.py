@@ -71,6 +71,7 @@ setup(
             "hypothesis",
             "pynmeagps>=1.2",
             "pytest>=7.4",
+            "pytest-xdist>=3",
             "rosbags",
             "selenium>=4.20",
             "setuptools>=70.1",

@@ -5,8 +5,8 @@
 For each seed it draws a true boat, which only the simulator knows, and runs `usv init` on rough
 dimensions, the identification mission, `usv identify` and `usv train`. A test mission in other
 weather is then sailed with the first guess, the fitted file and the true one. `ratios` are the
-cross-track and holding errors over those of the same laws with the true file. `advised` is the
-follower that the verdict of `usv train` chose; the others sail on derived gains.
+cross-track and holding errors over those that the true file gives. `advised` is the follower that
+`usv train` advises, trained on each file in turn; the others sail on derived gains.
 """
 
 import argparse
@@ -151,10 +151,16 @@ def commission(seed: int, folder: Path, train: bool) -> dict[str, Any]:
     row = {"seed": seed, "layout": layout, "mass": round(mass), "length": told["length"]}
     row |= {"mission_completed": sailed["completed"], "mission_s": round(sailed["duration_s"])}
     row |= {"held_out_rms": found["held_out_rms"]}
-    recipe = RECIPES.get(layout, f"wamv-{layout}")
-    if train:
-        trained = chain.usv("train", recipe, "--vessel", "fitted.yaml", "-o", "fitted.onnx")
-        row |= {"sail": trained["sail"], "why": trained["why"]}
+
+    def advised(name: str) -> tuple[str, ...]:
+        """The follower, and its settings, that training on that file ends by advising."""
+        recipe = RECIPES.get(layout, f"wamv-{layout}")
+        trained = chain.usv("train", recipe, "--vessel", f"{name}.yaml", "-o", f"{name}.onnx")
+        row[f"verdict_on_{name}"] = f"{trained['sail']}: {trained['why']}"
+        tuned_pid = "pid", f"follower.gains={trained['gains']}"
+        return (f"{name}.onnx",) if trained["sail"] == "policy" else tuned_pid
+
+    law = advised("fitted") if train else ()
     row["chain_cpu_s"] = round(chain.cpu_s)
 
     weathers = [weather(truth, rng) for _ in range(TEST_WEATHERS)]
@@ -172,9 +178,9 @@ def commission(seed: int, folder: Path, train: bool) -> dict[str, Any]:
     row["first_guess"] = compared(errors("vessel.yaml", "pid"), with_truth)
     row["fitted"] = compared(errors("fitted.yaml", "pid"), with_truth)
     if train:
-        tuned_pid = "pid", f"follower.gains={trained['gains']}"
-        law = ("fitted.onnx",) if trained["sail"] == "policy" else tuned_pid
-        row["advised"] = compared(errors("fitted.yaml", *law), errors("true.yaml", *law))
+        row["advised"] = compared(
+            errors("fitted.yaml", *law), errors("true.yaml", *advised("true"))
+        )
     return row
 
 

@@ -13,6 +13,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests in real time mostly wait. One process runs them all, while another computes."""
+    for item in items:
+        if "graph" in item.fixturenames or item.path.parent.name in ("nodes", "hil", "dockside"):
+            item.add_marker(pytest.mark.xdist_group("real time"))
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _logs_stay_out_of_the_home_folder(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
