@@ -8,6 +8,7 @@ import numpy as np
 import yaml
 from scipy.signal import savgol_filter
 
+from usv_control.analysis.hindsight import is_simulated, odometry_by, thrust_by
 from usv_control.analysis.recordings import Recording, Table, mean_between, read_recording
 from usv_control.errors import InputError
 from usv_control.graph import topics
@@ -31,9 +32,22 @@ _LEAST_WIND_COVER = 0.8
 
 
 def distinct(paths: Sequence[Path]) -> list[Path]:
-    """Without repeats, and without the later files of a run, which its first one leads on to."""
+    """Without repeats, and without the later files of a run, which its first one leads on to.
+
+    A folder stands for its newest log.
+    """
+    paths = [Log(path).path if path.is_dir() else path for path in paths]
     later = {part.resolve() for path in paths if _is_log(path) for part in parts_from(path)[1:]}
     return [path for real, path in {p.resolve(): p for p in paths}.items() if real not in later]
+
+
+def check_one_boat(paths: Sequence[Path]) -> None:
+    """A rehearsal leaves its log among the boat's own, under the same vessel file."""
+    kinds = {is_simulated(Log(path)): path for path in paths if _is_log(path)}
+    if len(kinds) > 1:
+        raise InputError(
+            f"{kinds[True]}: it is of a simulation, but {kinds[False]} is not; leave one kind out"
+        )
 
 
 def vessel_that_sailed(path: Path) -> tuple[Vessel, str] | None:
@@ -63,9 +77,11 @@ def read_recordings(path: Path, vessel: Vessel, most_seconds: float = math.inf) 
     has_wind = np.mean(times - heard < _WIND_TIMEOUT) >= _LEAST_WIND_COVER
     if log.parameters.get("estimator") and next(log.messages(topics.IMU), None) is None:
         long_enough = [_with_velocities_from_poses(stretch) for stretch in long_enough]
+    thrusts = slice(1, 1 + len(vessel.thrusters))
+    commands[:, thrusts] = thrust_by(vessel, log, commands[:, thrusts])
+    sound = (s[s[:, 0] <= s[-1, 0] - _NOTICING_TIME] for s in long_enough)
     return [
-        _recording(s[s[:, 0] <= s[-1, 0] - _NOTICING_TIME], commands, air if has_wind else None)
-        for s in long_enough
+        _recording(odometry_by(vessel, log, s), commands, air if has_wind else None) for s in sound
     ]
 
 

@@ -21,7 +21,10 @@ _UNITS = ("m/s", "m/s", "rad/s")
 
 
 def identify(
-    logs: Annotated[list[Path], Argument(help="MCAP logs, or CSV recordings, of one boat.")],
+    logs: Annotated[
+        list[Path],
+        Argument(help="MCAP logs, or CSV recordings, of one boat. A folder is its newest log."),
+    ],
     output: Annotated[
         Path, Option("--output", "-o", metavar="F.yaml", help="The vessel file to write.")
     ],
@@ -50,11 +53,12 @@ def identify(
     from usv_control.analysis.identification.picture import save_check_picture
     from usv_control.analysis.identification.trials import MOST_LOGS, MOST_SECONDS
     from usv_control.analysis.identification.vessel_file import replace_file, revised_text
-    from usv_control.analysis.logged import distinct, read_recordings
+    from usv_control.analysis.logged import check_one_boat, distinct, read_recordings
 
     logs = distinct(logs)
     if len(logs) > MOST_LOGS:
         raise InputError(f"{len(logs)} logs are given; the limit is {MOST_LOGS}")
+    check_one_boat(logs)
     start, text = _starting_file(vessel or (str(output) if output.exists() else None), logs[0])
     recordings = [read_recordings(log, start, MOST_SECONDS) for log in logs]
     with remarks.status("fitting"):
