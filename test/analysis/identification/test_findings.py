@@ -122,6 +122,14 @@ def test_without_a_recorded_wind_the_windage_is_kept_and_the_mass_still_found():
     assert found.vessel.mass == pytest.approx(PLAIN.mass, rel=0.05)
 
 
+def test_an_anemometer_that_faces_aft_is_objected_to():
+    recording = sailed(PLAIN, seconds=120)
+    _, _, yaw, u, v, _ = recording.motion.T
+    moving = np.exp(1j * yaw) * (u + 1j * v)
+    misread = 2 * np.column_stack([moving.real, moving.imag]) - recording.wind
+    assert "anemometer" in identify(PLAIN, [[replace(recording, wind=misread)]]).objection
+
+
 def test_weak_thrust_astern_is_named_and_does_not_skew_the_mass():
     found = identify(PLAIN, [[sailed(PLAIN, astern=0.6)]])
     assert by_key(found)[ASTERN].value == pytest.approx(0.6, abs=0.03)

@@ -25,7 +25,7 @@ def parameters_text(vessel: Vessel, drives: str, instruments: Sequence[str]) -> 
         )
     return f"""\
 # What is plugged in where. `ls /dev/serial/by-id` lists the ports.
-# Check it with: usv doctor boat.yaml
+# Check it with: usv doctor boat.yaml --move --wind-from DEGREES
 version: 1
 profile: boat
 vessel: {VESSEL_FILE}

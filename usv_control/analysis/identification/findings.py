@@ -24,6 +24,8 @@ _MOST_WORSENING = 1.25
 _NEGLIGIBLE_ERROR = 0.02
 _ODD_STRENGTH = 0.3
 _ODD_ASTERN = 0.05
+_NO_WINDAGE = 0.1
+"""In standard deviations."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +68,20 @@ class Findings:
             return "the starting file predicts the held-out motion better; keep it, or sail more"
         if any(e.key == "mass" and e.outcome is Outcome.UNDETERMINED for e in self.estimates):
             return "the thrust changed too little to tell the mass; sail the identification mission"
+        if self._wind_pulls:
+            return (
+                "the wind seems to pull the boat, not to push it; if the anemometer is turned,"
+                " correct sensors.anemometer.angle_deg and fit again"
+            )
         return ""
+
+    @property
+    def _wind_pulls(self) -> bool:
+        """Every boat has windage abeam. The fit leaves it at zero only if it would be negative."""
+        return any(
+            e.key == "windage.sway" and e.outcome is Outcome.FITTED and e.value < _NO_WINDAGE * e.sd
+            for e in self.estimates
+        )
 
     @property
     def caveats(self) -> list[str]:
@@ -84,8 +99,8 @@ class Findings:
         if abs(astern - 1.0) > _ODD_ASTERN:
             caveats.append(
                 f"Astern, the thrusters gave {astern:.2f} of what was asked, which the new file"
-                " does not allow for. Multiply the `reverse` that the boat sailed with by that,"
-                " or correct your driver's thrust curve."
+                " does not allow for. Multiply each `reverse` by that and fit again, or, if your"
+                " driver takes newtons, correct its thrust curve."
             )
         caveats += [
             f"The thruster {t.name} has a strength of {t.strength:.2f}; look at it."
