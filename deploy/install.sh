@@ -2,6 +2,7 @@
 # Installs this bundle into PREFIX, /opt/usv by default, without a network. It starts nothing.
 # PREFIX/usv is then the command, with the ROS of ROS_SETUP built in.
 set -eo pipefail
+umask 022 # Root installs it, and the user who sails must be able to read it.
 
 here=$(dirname "$(realpath "$0")")
 prefix=$(realpath -m "${1:-/opt/usv}") python=${PYTHON:-python3}
