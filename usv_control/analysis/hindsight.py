@@ -18,7 +18,7 @@ def is_simulated(log: Log) -> bool:
 
 
 def thrust_by(vessel: Vessel, log: Log, thrust: Table) -> Table:
-    """`thrust` has a column for each of `vessel`'s thrusters. A throttle is what was really sent."""
+    """`thrust` has a column for each thruster of `vessel`. What was sent is the throttle."""
     sailed, revised = {t.name: t for t in log.vessel.thrusters}, thrust.copy()
     for column, now in zip(revised.T, vessel.thrusters, strict=True):
         if _took_throttle(log, now.name):
