@@ -10,15 +10,15 @@ task:
     speed: 0.3
     fine_speed: 0.04
     heading: 0.25
-    thrust_variation: 0.8
+    thrust_variation: 0.65
 steps: 4000000
 boats: 1024
 sisters: 4
 mirror: true
 hindsight: true
 activation: relu
-learning_rate: 0.0015
+learning_rate: 0.002
 anneal: true
-exploration: 0.12
+exploration: 0.25
 scale_rewards: true
-settings: {n_steps: 32, batch_size: 2048, n_epochs: 1, gamma: 0.97, gae_lambda: 0.9}
+settings: {n_steps: 32, batch_size: 2048, n_epochs: 1, gamma: 0.965, gae_lambda: 0.9}

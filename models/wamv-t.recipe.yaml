@@ -15,6 +15,7 @@ task:
 steps: 4000000
 boats: 1024
 sisters: 4
+sister_critic: true
 mirror: true
 hindsight: true
 activation: relu

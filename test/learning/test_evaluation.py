@@ -125,7 +125,7 @@ def test_in_field_wind_the_policy_beats_the_tuned_pid_with_no_more_thrust_variat
     assert policy["goal_rate"] >= 0.98
     assert policy["speed_mean_mps"] >= 2.2
     assert policy["cross_track_mean_m"] <= 0.24
-    assert policy["cross_track_all_m"] < pid["cross_track_all_m"] < 0.24
+    assert policy["cross_track_all_m"] <= 0.8 * pid["cross_track_all_m"] < 0.8 * 0.24
     assert policy["thrust_variation"] <= pid["thrust_variation"] < 198
 
 

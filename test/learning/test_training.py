@@ -125,7 +125,9 @@ def test_luck_that_sisters_share_teaches_neither_actor_nor_critic():
         buffer.compute_returns_and_advantage(torch.zeros(6), np.zeros(6))
         torch.manual_seed(0)
         (lesson,) = buffer.lessons(30)
-        return np.hstack([lesson.advantages, lesson.returns, lesson.weights])
+        buffer.full = True
+        for_ppo = np.sort(next(buffer.get()).advantages).reshape(-1, 3)
+        return np.hstack([lesson.advantages, lesson.returns, lesson.weights, for_ppo])
 
     lucky = taught(np.random.default_rng(1).normal(0, 50, (5, 2)))
     assert lucky == pytest.approx(taught(np.zeros((5, 2))), abs=1e-3)

@@ -38,6 +38,7 @@ class Recipe(Section):
     mirror: bool = Field(False, description="The actor treats port and starboard alike (PPO)")
     hindsight: bool = Field(False, description="The critic knows the coming gusts (PPO)")
     sisters: Count = Field(1, description="Boats judged together in one episode (PPO)")
+    sister_critic: bool = Field(False, description="The critic learns how sisters differ")
     settings: dict[str, Any] = Field(
         default_factory=dict, description="Further arguments of the algorithm's class"
     )
@@ -46,6 +47,8 @@ class Recipe(Section):
     def _suits_its_algorithm(self) -> "Recipe":
         if (self.mirror or self.hindsight or self.sisters > 1) and self.algorithm != "ppo":
             raise ValueError("mirror, hindsight and sisters need algorithm: ppo")
+        if self.sister_critic and self.sisters == 1:
+            raise ValueError("sister_critic needs sisters")
         if self.boats % self.sisters:
             raise ValueError("boats should be a multiple of sisters")
         if self.sisters > 1 and self.task.ends_are_final:

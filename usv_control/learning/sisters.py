@@ -2,10 +2,11 @@
 
 A gust changes the return far more than an action does, and no critic predicts it exactly. Sisters
 share the route, the gusts and the sensors' noise and differ only in their exploration, so what
-their returns have in common is luck. Neither the actor nor the critic learns from that part.
+their returns have in common is luck. `SisterBuffer` keeps that from the actor, and
+`SisterPPO` from the critic too.
 """
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,10 +14,11 @@ import torch
 from numpy.typing import NDArray
 from stable_baselines3 import PPO
 from stable_baselines3.common.buffers import RolloutBuffer
+from stable_baselines3.common.type_aliases import RolloutBufferSamples
 from torch import Tensor
 from torch.nn.utils import clip_grad_norm_
 
-_EVENING = 0.3
+_EVENING, _EVENING_IN_LESSONS = 0.15, 0.3
 """The power of its own spread by which a group's advantages are divided."""
 _LEAST_SPREAD = 0.1
 """Of the mean spread. It is added to each group's."""
@@ -40,6 +42,15 @@ class SisterBuffer(RolloutBuffer):
         self._sisters = sisters
         super().__init__(*args, **kwargs)
 
+    def get(self, batch_size: int | None = None) -> Generator[RolloutBufferSamples, None, None]:
+        """Batches for Stable-Baselines3's own PPO, in which only the advantages lose their luck."""
+        if not self.generator_ready:
+            groups = self.advantages.reshape(self.buffer_size, -1, self._sisters)
+            own = groups - groups.mean(axis=2, keepdims=True)
+            spread = own.std(axis=(0, 2), keepdims=True) + 1e-8
+            self.advantages = (own / spread**_EVENING).reshape(self.buffer_size, -1)
+        return super().get(batch_size)
+
     def lessons(self, size: int) -> Iterator[Lesson]:
         """The whole rollout in random batches of `size` actions, which keep sisters together."""
         steps, sisters = self.buffer_size, self._sisters
@@ -50,7 +61,7 @@ class SisterBuffer(RolloutBuffer):
         # Otherwise one storm in a batch would drown all that the other boats have to teach.
         spread = advantages.square().mean(dim=(0, 2), keepdim=True).sqrt()
         spread = spread + _LEAST_SPREAD * spread.mean() + 1e-8
-        advantages = advantages / spread**_EVENING
+        advantages = advantages / spread**_EVENING_IN_LESSONS
         weights = (1.0 / (spread * spread.mean())).expand(steps, -1, 1)
         rows = self.advantages.size // sisters
         whole = Lesson(

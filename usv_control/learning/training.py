@@ -91,9 +91,8 @@ def _learner(recipe: Recipe, course: Course, environment: VecEnv) -> BaseAlgorit
     }
     if ppo:
         network["log_std_init"] = math.log(recipe.exploration)
-    algorithm = ALGORITHMS[recipe.algorithm]
+    algorithm = SisterPPO if recipe.sister_critic else ALGORITHMS[recipe.algorithm]
     if recipe.sisters > 1:
-        algorithm = SisterPPO
         settings["rollout_buffer_class"] = SisterBuffer
         settings["rollout_buffer_kwargs"] = {"sisters": recipe.sisters}
     if recipe.algorithm == "td3":

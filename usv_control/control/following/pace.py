@@ -6,6 +6,8 @@ from usv_control.vessel.frames import clip
 _SETTLING_TIME = 2.5
 _RANGE = 0.07
 """Of the top speed. A greater error is a start, a gust or a lack of thrust, and no bias."""
+_CEILING = 1.015
+"""Of the top speed. No policy has been asked for more, and beyond this they lose accuracy."""
 
 
 class Pace:
@@ -16,7 +18,7 @@ class Pace:
         self._bias = 0.0
 
     def to_ask_for(self, speed: float) -> float:
-        return speed + clip(self._bias, -speed / 2, speed / 2)
+        return min(speed + clip(self._bias, -speed / 2, speed / 2), _CEILING * self._top_speed)
 
     def learn(self, dt: float, speed: float, sight: Sight) -> None:
         """`speed` is the one that was commanded, and `sight` what came of asking for it."""
