@@ -34,7 +34,7 @@ setup(
     ],
     install_requires=[
         "crc>=7.0",
-        "mcap>=1.6",
+        "mcap>=1.6,<2",
         "numpy>=1.26",
         "onnxruntime>=1.17",
         "pydantic>=2.7",

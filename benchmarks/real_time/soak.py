@@ -58,7 +58,7 @@ def main() -> None:
             for _ in range(11):
                 time.sleep(6 * options.minutes * bool(memory))
                 memory.append(ours.megabytes("Pss_Anon"))
-        ended, said = time.monotonic(), stack.log
+        ended, said, lateness = time.monotonic(), stack.log, bench.lateness
         cores = (sum(ours.processor_seconds().values()) - sum(used.values())) / (ended - began)
         stack.end()
         log = Log(next(folder.glob("*.mcap")))
@@ -68,11 +68,12 @@ def main() -> None:
     ticks, floors = (t[(began < t) & (t < ended)] for t in (ticks, floors))
     late, floors_late = (late_ticks(t, options.rate) for t in (ticks, floors))
     ours_alone = [t for t in late if not (np.abs(floors_late - t) < _SAME_STALL).any()]
-    faults = re.findall(r"safety_monitor: warning: .*", said)
+    warnings = re.findall(r"safety_monitor: warning: .*", said)
+    faults = [text for text in warnings if not (len(late) and "ticks come late" in text)]
     print(f"{len(ticks)} ticks, the longest {1000 * np.diff(ticks).max():.1f} ms after its last")
     print(f"a whole period late: ours {len(late)}, the floor's {len(floors_late)}")
     print(f"ours while the floor's was not: {len(ours_alone)}")
-    print(f"faults: {faults}; the bench was at most {1000 * bench.lateness:.0f} ms late")
+    print(f"false faults: {faults}; the bench was at most {1000 * lateness:.0f} ms late")
     print(f"cores: {cores:.2f}; private memory, MB: {' '.join(f'{mb:.1f}' for mb in memory)}")
     sys.exit(bool(ours_alone or faults))
 

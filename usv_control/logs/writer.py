@@ -10,6 +10,7 @@ from typing import IO, Any, cast
 
 from mcap.writer import Writer
 
+from usv_control.logs.chunk_index import PackedChunkIndex
 from usv_control.logs.layout import FORMAT, METADATA, Dossier, full_name, part_path
 from usv_control.logs.sealed_file import SealedFile
 from usv_control.messages.cdr import Carried
@@ -38,6 +39,7 @@ class LogWriter:
         self._schemas: dict[str, int] = {}
         self._file = SealedFile(self.path)
         self._mcap = Writer(cast(IO[bytes], self._file))
+        PackedChunkIndex(self._mcap)
         self._mcap.start("ros2")
         self._write_dossier(dossier, round(now * 1e9) + self._epoch_ns)
         self.commit()
