@@ -50,11 +50,11 @@ def measure(stack: Running, seconds: float) -> list[float]:
 
 def print_case(case: str, found: dict[str, list[float]]) -> None:
     rows = dict(found)
-    for rival in set(found) & {"floor", "conventional"} if "ours" in found else ():
+    for rival in list(found)[1:] if "ours" in list(found)[:1] else ():
         rows[f"ours / {rival}"] = np.divide(found["ours"], found[rival]).tolist()
     if len(found) == len(STACKS):
-        ours, floor, conventional = (np.array(found[stack][-2:]) for stack in STACKS)
-        rows["the same, above the floor"] = [np.nan] * 5 + list(
+        ours, floor, _, conventional = (np.array(found[stack][-2:]) for stack in STACKS)
+        rows["ours / conventional, above the floor"] = [np.nan] * 5 + list(
             (ours - floor) / (conventional - floor)
         )
     print(f"\n| {case} | {' | '.join(COLUMNS)} |\n|{' --- |' * (len(COLUMNS) + 1)}")

@@ -1,10 +1,14 @@
 """The floor: empty rclpy nodes with our hops, messages and rates, on the fastest executor.
 
-python floor.py NODE STEERING RATE PORT
+python floor.py NODE STEERING RATE PORT {objects,bytes}
+
+With `bytes` it builds no message objects, as our nodes do not, and has no recorder at all.
 """
 
 import os
+import struct
 import sys
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -14,6 +18,7 @@ from nav_msgs.msg import Odometry
 from rclpy.experimental.events_executor import EventsExecutor
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
+from rclpy.serialization import serialize_message
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 
@@ -32,8 +37,9 @@ TYPES = {
 
 
 class Floor(Node):
-    def __init__(self, name: str, steering: str, rate: float, port: str) -> None:
+    def __init__(self, name: str, steering: str, rate: float, port: str, raw: bool) -> None:
         super().__init__(name, namespace="usv", enable_rosout=False)
+        self._raw = raw
         if name in CONTROLLERS:
             self.hear("odom", "anemometer", "wrench/achieved", "order")
             period = 0.1 if name == "path_follower" else 1 / rate
@@ -51,13 +57,15 @@ class Floor(Node):
             self.hear("thrusters/command", then=lambda: (os.write(wire, line), state()))
             self.create_timer(0.05, self.sender("thrusters/report"))
         elif name == "recorder":
-            self.hear(*TYPES)
+            self.hear(*() if raw else TYPES)
         else:
             self.hear("status")
 
     def hear(self, *topics: str, then: Callable[[], object] = lambda: None) -> None:
         for topic in topics:
-            self.create_subscription(TYPES[topic], topic, lambda _: then(), qos_profile_sensor_data)
+            self.create_subscription(
+                TYPES[topic], topic, lambda _: then(), qos_profile_sensor_data, raw=self._raw
+            )
 
     def sender(self, *topics: str) -> Callable[[], None]:
         """Each message is built once, and only stamped anew."""
@@ -69,7 +77,15 @@ class Floor(Node):
                     message.header.stamp = self.get_clock().now().to_msg()
                 publisher.publish(message)
 
-        return send
+        packed = [(publisher, serialize_message(message)) for publisher, message in outlets]
+
+        def send_bytes() -> None:
+            stamp = struct.pack("<ii", *divmod(time.time_ns(), 10**9))
+            for publisher, data in packed:
+                stamped = publisher.msg_type is not String
+                publisher.publish(data[:4] + stamp + data[12:] if stamped else data)
+
+        return send_bytes if self._raw else send
 
 
 def sample(kind: Any) -> Any:
@@ -79,10 +95,10 @@ def sample(kind: Any) -> Any:
 
 
 if __name__ == "__main__":
-    name, steering, rate, port = sys.argv[1:]
+    name, steering, rate, port, messages = sys.argv[1:]
     rclpy.init(args=["--ros-args", "--disable-external-lib-logs"])
     executor = EventsExecutor()
-    executor.add_node(Floor(name, steering, float(rate), port))
+    executor.add_node(Floor(name, steering, float(rate), port, messages == "bytes"))
     settle(NODES[name].priority if name in NODES else 0)
     while True:
         executor.spin_once(timeout_sec=1.0)

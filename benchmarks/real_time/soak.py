@@ -27,6 +27,7 @@ from usv_control.nodes.isolation import private_domain
 
 _SETTLING = 30.0
 _SAME_STALL = 0.1
+_FLAT = 1.005
 
 
 def late_ticks(ticks: np.ndarray, rate: float) -> np.ndarray:
@@ -75,7 +76,7 @@ def main() -> None:
     print(f"ours while the floor's was not: {len(ours_alone)}")
     print(f"false faults: {faults}; the bench was at most {1000 * lateness:.0f} ms late")
     print(f"cores: {cores:.2f}; private memory, MB: {' '.join(f'{mb:.1f}' for mb in memory)}")
-    sys.exit(bool(ours_alone or faults))
+    sys.exit(bool(ours_alone or faults or memory[-1] > _FLAT * memory[1]))
 
 
 if __name__ == "__main__":

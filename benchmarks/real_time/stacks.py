@@ -1,4 +1,4 @@
-"""Starts each of the three stacks against one world, and says what its processes use."""
+"""Starts each of the stacks against one world, and says what its processes use."""
 
 import os
 import subprocess
@@ -20,7 +20,7 @@ from usv_control.nodes import isolation
 from usv_control.nodes.process import die_with
 from usv_control.vessel.description import load_vessel
 
-STACKS = ("ours", "floor", "conventional")
+STACKS = ("ours", "floor", "floor on bytes", "conventional")
 STEERED_BY = {"holding": "station_keeper", "following": "path_follower"}
 _HERE = Path(__file__).parent
 _STEPS = {
@@ -72,7 +72,7 @@ def running(stack: str, task: str, rate: float) -> Iterator[Running]:
                 preexec_fn=partial(die_with, os.getpid()),
             )
             held.callback(process.wait)
-            held.callback(process.kill if stack == "floor" else process.terminate)
+            held.callback(process.kill if stack.startswith("floor") else process.terminate)
             leaders.append(process.pid)
         patience = time.monotonic() + 120
         while len(world.ticks) < 30:
@@ -84,10 +84,14 @@ def running(stack: str, task: str, rate: float) -> Iterator[Running]:
 
 
 def _commands(stack: str, task: str, rate: float, folder: Path) -> list[list[object]]:
-    if stack == "floor":
-        return [
-            [_HERE / "floor.py", n, STEERED_BY[task], rate, folder / "port"] for n in floor.NAMES
-        ]
+    if stack.startswith("floor"):
+        options = (
+            STEERED_BY[task],
+            rate,
+            folder / "port",
+            "objects" if stack == "floor" else "bytes",
+        )
+        return [[_HERE / "floor.py", name, *options] for name in floor.NAMES]
     thrusters = list(load_vessel(VESSEL).thruster_names)
     parameters = {
         "version": 1,

@@ -36,7 +36,7 @@ def test_odometry_at_an_unrelated_rate_leaves_the_period_alone():
 def test_timing_tells_the_worst_of_each_second():
     timing = Timing("keeper", 0.02)
     for dt, busy in (0.02, 0.001), (0.045, 0.0002):
-        timing.tick(dt)
+        timing.tick(0.0, dt)
         timing.steered(busy, 0.003)
     worst, after = timing.finding(), timing.finding()
     assert (worst.values["worst_jitter_ms"], worst.values["worst_compute_ms"]) == (25, 1)

@@ -13,6 +13,8 @@ from hil.trial import Trial
 from usv_control.graph import topics
 from usv_control.guidance.missions.mission import Hold
 from usv_control.safety.faults import FAULTS
+from usv_control.safety.navigation import Navigation
+from usv_control.safety.parameters import SafetyParameters
 from usv_control.safety.reports import (
     DriveReading,
     DriveReadings,
@@ -22,6 +24,7 @@ from usv_control.safety.reports import (
     ThrustersReport,
 )
 from usv_control.signals import (
+    AT_REST,
     Battery,
     Fix,
     Goal,
@@ -621,6 +624,12 @@ def test_a_driver_that_repeats_its_last_pose_does_not_send_the_boat_away(mode):
     assert trial.time_until(lambda: trial.mode is Mode.ADRIFT, 10.0) < 4.0
     assert math.dist(trial.boat.pose[:2], there[:2]) < 5.0
     assert trial.time_until(lambda: is_thrusting(trial), 10.0) == math.inf
+
+
+def test_a_boat_an_ocean_away_from_its_origin_is_told_so():
+    navigation = Navigation(load_vessel("wamv-h"), SafetyParameters(), "map", "base_link")
+    navigation.receive(Odometry(1.0, Pose(2e6, -9e6, 0.0), AT_REST), 1.0)
+    assert "the mission's origin" in navigation.problem(1.0)
 
 
 def test_a_twist_in_the_wrong_axes_is_named():

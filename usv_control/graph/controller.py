@@ -58,7 +58,7 @@ class ControllerNode(ABC):
         self._air = Air(NEVER, Vector(0.0, 0.0))
         self._achieved = NO_WRENCH
         self._demand: Demand | None = None
-        self._ticked = self._late_at = self._reported_at = NEVER
+        self._ticked = self._reported_at = NEVER
         self._reported: tuple[object, ...] = ()
         self._connected = False
         self._phase, self._timing = Phase(period), Timing(name, period)
@@ -123,8 +123,7 @@ class ControllerNode(ABC):
         dt, self._ticked = now - self._ticked, now
         self._act(now, dt)
         if dt < math.inf:
-            self._timing.tick(dt)
-            self._late_at = now if dt >= 2 * self._period else self._late_at
+            self._timing.tick(now, dt)
         self._shift(self._phase.shift(now))
 
     def _act(self, now: float, dt: float) -> None:
@@ -159,7 +158,7 @@ class ControllerNode(ABC):
 
     def _report(self) -> None:
         now, demand = self._bus.now(), self._demand
-        late = now - self._late_at < _LATENESS_MEMORY
+        late = now - self._timing.late_at < _LATENESS_MEMORY
         if demand is None:
             self._connected = self._connected or self.has_heard_enough(self._order)
             deaf = not self._connected

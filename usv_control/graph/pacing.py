@@ -40,10 +40,13 @@ class Timing:
 
     def __init__(self, node: str, period: float) -> None:
         self._node, self._period = node, period
+        self.late_at, self._was_late = NEVER, False
         self._ticks = 0
         self._jitter = self._busy = self._age = 0.0
 
-    def tick(self, dt: float) -> None:
+    def tick(self, now: float, dt: float) -> None:
+        if dt >= 2 * self._period:
+            self.late_at, self._was_late = now, True
         self._ticks += 1
         self._jitter = max(self._jitter, abs(dt - self._period))
 
@@ -51,7 +54,7 @@ class Timing:
         self._busy, self._age = max(self._busy, busy), max(self._age, odometry_age)
 
     def finding(self) -> Finding:
-        late = self._jitter >= self._period
+        late, self._was_late = self._was_late, False
         values = {
             "ticks": self._ticks,
             "period_ms": 1000 * self._period,

@@ -82,6 +82,8 @@ class Navigation:
         for found, wanted in (odometry.frame, self._frame), (odometry.body_frame, self._body_frame):
             if found and found != wanted:
                 return f"odometry is in frame '{found:.40}', not '{wanted}'; set `frames`"
+        if 4 * MAX_RANGE < abs(odometry.pose.x) + abs(odometry.pose.y) < math.inf:
+            return "the boat is far from the map's origin; correct `datum`, or the mission's origin"
         if not is_possible(odometry):
             return "odometry is not finite, or not possible for a boat; check its source"
         if not odometry.position_sd <= limits.max_position_sd:
