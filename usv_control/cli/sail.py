@@ -53,7 +53,7 @@ def demo(picture: Picture = Path("usv-demo.png"), as_json: JsonOption = False) -
 
 
 def run(
-    profile: Annotated[str, Argument(help="sim, vrx, topics, or a parameter file.")],
+    profile: Annotated[str, Argument(help="sim, boat, vrx, topics, or a parameter file.")],
     vessel: Vessel = None,
     mission: Annotated[str | None, Option(metavar="F", help="Sail this once armed.")] = None,
     arm: Annotated[bool, Option("--arm", help="Arm once, when the checks first pass.")] = False,
