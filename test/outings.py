@@ -65,5 +65,5 @@ def rough_day(settings=None):
     trial.send(topics.PATH, polyline((0, 0), (500, 0)))
     trial.run(3)
     trial.request("resume")
-    trial.run(62)
+    trial.run(75)
     return trial.close()

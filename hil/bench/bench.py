@@ -23,6 +23,7 @@ from usv_control.devices.ports import Port, PortError
 from usv_control.errors import InputError
 from usv_control.graph.setup import Setup
 from usv_control.graph.simulator import plant_of
+from usv_control.signals import AT_REST
 from usv_control.sim.instruments import Instruments
 
 _TICK = 0.002
@@ -48,6 +49,8 @@ class Bench:
         """Rows of time, pose, velocity and each thrust."""
         self.lateness = 0.0
         """The longest that it has kept the devices waiting."""
+        self.moored = False
+        """Then it stays where it is until the first thrust, however long the stack takes."""
         self.failure = ""
         self._ending = False
         for name, device in layout.devices.items():
@@ -159,4 +162,8 @@ class Bench:
                 sign = -1.0 if k == 0 and "reversed" in station.faults else 1.0
                 self.thrust[name] = self._maps[name].thrust(sign * device.throttle[k])
                 azimuth[name] = device.azimuth[k]
+        boat, berth = self.plant.boat, self.plant.boat.pose
         self.plant.step(list(self.thrust.values()), list(azimuth.values()))
+        self.moored = self.moored and not any(self.thrust.values())
+        if self.moored:
+            boat.pose, boat.velocity = berth, AT_REST

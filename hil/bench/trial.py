@@ -96,6 +96,7 @@ class Trial:
         with ExitStack() as held:
             stack = Stack(self.layout.stack, folder, names, held.enter_context(private_domain()))
             check_cabling(self.layout, stack)
+            bench.moored = True
             held.enter_context(bench.running(folder))
             held.callback(stack.end)
             save_parameters(bench, parameters, self.scenario.parameters)

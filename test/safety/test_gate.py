@@ -1,7 +1,7 @@
 import math
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from hil.campaign.wire import WireCheck
@@ -238,6 +238,14 @@ commands = st.tuples(
 
 
 @given(st.lists(commands, max_size=80))
+@example(
+    [
+        ((-1.0, 0.0), (0.0, 0.0), 0.001, 0.0),
+        ((0.0, 0.0), (0.0, 0.0), 0.3, 5.0),
+        ((0.0, 0.0), (0.0, 0.0), 0.1, 0.0),
+        ((1.0, 0.0), (0.0, 0.0), 0.001, 0.0),
+    ]
+)
 def test_nothing_that_it_passes_is_beyond_a_limit(timeline):
     vessel = boat(ramp=0.1, reversal_pause=0.1)
     bench, wire = Bench(vessel), WireCheck(vessel)

@@ -29,15 +29,16 @@ class Gate:
         self._opens_from = now + max(thruster.reversal_pause for thruster in self._thrusters)
 
     def admit(self, command: Thrusts, now: float) -> bool:
-        """False if the command is out of date, which leaves nothing new to send."""
-        rival = not self.expire(now) and command.sender != self._sender
+        """False if nothing new is to be sent: this command is out of date, and the last is not."""
+        expired = self.expire(now)
+        rival = not expired and command.sender != self._sender
         if rival or not command.sender.startswith(MONITOR):
             self._intruded = now
         if self.has_intruder(now) or not self._is_well_formed(command):
             self.shut(now)
             return True
         if not is_fresh(command.stamp, now, COMMAND_TIMEOUT):
-            return False
+            return expired  # A reversal pause runs from now, so the zero must go out now.
         self._sender, self._stamp = command.sender, command.stamp
         self._follow(command, now)
         return True

@@ -2,7 +2,7 @@ version: 1
 about: A Roboteq that restarts has its watchdog set again
 bench: roboteq
 steps:
-  - expect: {mode: follow, speed_above: 0.8, within: 10}
+  - expect: {mode: follow, speed_above: 0.8, within: 30}
   - {fault: power_off, device: stern}
   - {after: 0.2, clear: power_off, device: stern}
   - {after: 2, expect: {driving: all, within: 3}}
