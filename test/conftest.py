@@ -17,7 +17,11 @@ settings.load_profile("seeded")
 def pytest_collection_modifyitems(items):
     """Tests in real time mostly wait. One process runs them all, while another computes."""
     for item in items:
-        if "graph" in item.fixturenames or item.path.parent.name in ("nodes", "hil", "dockside"):
+        if "graph" in getattr(item, "fixturenames", ()) or item.path.parent.name in (
+            "nodes",
+            "hil",
+            "dockside",
+        ):
             item.add_marker(pytest.mark.xdist_group("real time"))
 
 
