@@ -83,7 +83,7 @@ def test_awkward_paths_are_sailed_whole(layout, shape):
 
 
 @pytest.mark.parametrize("law", ["policy", "pid", "los"])
-@pytest.mark.parametrize("speed", [0.5, 1.5, 3.0])
+@pytest.mark.parametrize("speed", [0.5, 1.5, 2.7, 3.0])
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_the_commanded_speed_is_kept(layout, speed, law):
     trip = Trip(load_vessel(layout), STRAIGHT, law=law)
