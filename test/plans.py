@@ -1,10 +1,17 @@
 """QGroundControl plans near the equator, where a thousandth of a degree is about 111 m."""
 
+import numpy as np
+import pytest
+
 EAST, NORTH = 111.3195e3, 110.5743e3
 
 
 def degrees(x, y):
     return [y / NORTH, 10.0 + x / EAST]
+
+
+def near(*rows):
+    return pytest.approx(np.array(rows, dtype=float), abs=1e-3)
 
 
 def item(command, *first_four, at=None, **more):

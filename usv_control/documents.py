@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args
 
@@ -65,15 +65,20 @@ _Loader.add_constructor("tag:yaml.org,2002:int", _Loader.construct_number)
 _Loader.add_constructor("tag:yaml.org,2002:float", _Loader.construct_number)
 
 
-def read_text(path: Path) -> str:
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
-        if len(content) > MAX_FILE_BYTES:
-            raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
-        return content.decode("utf-8-sig")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
+    return content
+
+
+def read_text(path: Path) -> str:
+    try:
+        return read_bytes(path).decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise InputError(f"{path}, byte {error.start}: not UTF-8 text; save it as UTF-8") from None
 
@@ -119,6 +124,17 @@ def validate(model: type[Model], data: Any, locate: Callable[[Place], str]) -> M
         if len(problems) > MAX_PROBLEMS_SHOWN:
             lines.append(f"and {len(problems) - MAX_PROBLEMS_SHOWN} more")
         raise InputError("\n".join(lines)) from None
+
+
+def overlay(data: dict[str, Any], settings: Mapping[str, Any]) -> None:
+    for dotted, value in settings.items():
+        *groups, name = dotted.split(".")
+        section = data
+        for group in groups:
+            if not isinstance(section.get(group), dict):
+                section[group] = {}
+            section = section[group]
+        section[name] = value
 
 
 def yaml_locator(path: Path, text: str) -> Callable[[Place], str]:

@@ -21,9 +21,9 @@ from hil.bench.layout import Layout, find, load_layout
 from hil.bench.pace import hurried
 from hil.bench.scenario import MISSIONS, SHIPPED, Scenario
 from hil.bench.stack import Stack
-from usv_control.documents import load_yaml
+from usv_control.documents import load_yaml, overlay
 from usv_control.errors import naming
-from usv_control.graph.parameters import SimulatorParameters, load_parameters, overlay
+from usv_control.graph.parameters import SimulatorParameters, load_parameters
 from usv_control.graph.setup import Setup
 from usv_control.nodes.isolation import private_domain
 

@@ -1,19 +1,16 @@
 """`usv init` and `usv identify`, as users run them."""
 
-import json
 import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 from replays import VRX
-from typer.testing import CliRunner
 
 from usv_control import shipped
 from usv_control.analysis.commissioning.first_guess import LAYOUTS
 from usv_control.analysis.logged import read_recordings
 from usv_control.cli.init import Drives
-from usv_control.cli.main import app
 from usv_control.errors import InputError, JobError
 from usv_control.graph.parameters import load_parameters
 from usv_control.graph.setup import Setup
@@ -21,18 +18,6 @@ from usv_control.vessel.description import load_vessel
 
 HEAVY = (shipped.VESSELS / "wamv-h.yaml").read_text().replace("mass: 283.4", "mass: 420.0")
 RANDOM = VRX / "H_random.csv"
-
-
-@pytest.fixture
-def invoke(tmp_path, monkeypatch):
-    """In this process, which has the fit compiled already."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(command):
-        result = CliRunner().invoke(app, [*command.split(), "--json"], catch_exceptions=False)
-        return json.loads(result.stdout)
-
-    return run
 
 
 @pytest.mark.parametrize("drives", [drives.value for drives in Drives])

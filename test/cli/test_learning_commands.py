@@ -3,27 +3,13 @@ import json
 import os
 
 import pytest
-from typer.testing import CliRunner
 
-from usv_control.cli.main import app
 from usv_control.control.following.gains import gains_for
 from usv_control.control.following.policy import Policy
 from usv_control.errors import InputError
 from usv_control.vessel.description import load_vessel
 
 RECIPE = {"version": 1, "steps": 256, "settings": {"n_steps": 16, "batch_size": 64}}
-
-
-@pytest.fixture
-def invoke(tmp_path, monkeypatch):
-    """In this process, which has torch loaded already."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(command):
-        result = CliRunner().invoke(app, [*command.split(), "--json"], catch_exceptions=False)
-        return json.loads(result.stdout)
-
-    return run
 
 
 def test_evaluate_needs_no_torch_and_its_csv_adds_up_to_its_scores(usv, tmp_path):

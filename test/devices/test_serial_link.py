@@ -18,7 +18,7 @@ BOAT = load_vessel("wamv-differential")
 
 def opened(path, thruster):
     section = LinkSection(protocol="roboteq", port=str(path), thrusters=thruster)
-    link = SerialLink(thruster, section, Link(section, BOAT), time.monotonic)
+    link = SerialLink(thruster, Link(section, BOAT), time.monotonic)
     link.open()
     return closing(link)
 

@@ -5,10 +5,9 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
-from usv_control.documents import Place as KeyPath
-from usv_control.documents import validate
+from usv_control.documents import overlay
 from usv_control.graph.bus import Topic
-from usv_control.graph.parameters import Parameters, overlay
+from usv_control.graph.parameters import checked_parameters
 from usv_control.graph.recorder import recorded_topics
 from usv_control.graph.scheduler import Scheduler
 from usv_control.graph.setup import Setup
@@ -22,13 +21,7 @@ def setup_of(log: Log, changes: Mapping[str, Any] | None = None) -> Setup:
     """It opens no file that the run named, only those that `changes` names."""
     changes, data = changes or {}, deepcopy(log.parameters)
     overlay(data, {"mission": "", "vrx.task": False, **changes})
-
-    def locate(place: KeyPath) -> str:
-        dotted = ".".join(map(str, place))
-        was_set = any(f"{name}.".startswith(f"{dotted}.") for name in changes)
-        return "the command line" if was_set else f"{log.path}: its parameters"
-
-    setup = Setup(validate(Parameters, data, locate))
+    setup = Setup(checked_parameters(data, changes, lambda _: f"{log.path}: its parameters"))
     setup.mission = log.mission
     if "vessel" not in changes:
         setup.vessel = log.vessel

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from rich.table import Table
 from typer import Argument, Option
 
+from usv_control.cli.files import check_picture_name, saving
 from usv_control.cli.long_jobs import check_writable
 from usv_control.cli.options import JsonOption
 from usv_control.cli.output import remarks, results, show
@@ -66,10 +67,8 @@ def identify(
     kept = None
     if not found.objection:
         kept = replace_file(output, revised_text(text, start, found.vessel))
-    try:
+    with saving(picture):
         save_check_picture(picture, found.check)
-    except OSError as error:
-        raise JobError(f"{picture}: {error.strerror}") from None
 
     files = {"vessel": None if found.objection else output, "replaced": kept, "picture": picture}
     named = {name: path and str(path) for name, path in files.items()}
@@ -85,8 +84,7 @@ def identify(
 def _check_outputs(output: Path, picture: Path) -> None:
     if output.suffix.lower() not in (".yaml", ".yml"):
         raise InputError(f"{output}: the name of a vessel file ends in .yaml")
-    if picture.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise InputError(f"{picture}: the name of a picture ends in .png, .svg or .pdf")
+    check_picture_name(picture)
     check_writable(output)
     check_writable(picture)
 

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from usv_control.cli.files import saving
 from usv_control.cli.options import JsonOption
 from usv_control.cli.output import remarks, show
-from usv_control.errors import InputError, JobError
+from usv_control.errors import InputError
 
 if TYPE_CHECKING:
     from usv_control.vessel.geodesy import Place
@@ -159,7 +160,5 @@ def _write(folder: Path, files: dict[Path, str]) -> None:
     except OSError as error:
         raise InputError(f"{folder}: cannot be made a folder: {error.strerror}") from None
     for path, text in files.items():
-        try:
+        with saving(path):
             path.write_text(text, encoding="utf-8")
-        except OSError as error:
-            raise JobError(f"{path}: {error.strerror}") from None

@@ -5,10 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from usv_control.cli.files import saving
 from usv_control.cli.operate import NamespaceOption, NetworkOption
 from usv_control.cli.options import JsonOption, VesselOption
 from usv_control.cli.output import remarks, results, show
-from usv_control.errors import InputError, JobError, naming
+from usv_control.errors import InputError, naming
 
 File = Annotated[
     str, Argument(help="YAML, .plan, .waypoints, GPX or CSV. FILE.gpx#2 chooses a part of a file.")
@@ -45,10 +46,8 @@ def show_mission(
     if picture:
         from usv_control.analysis.report.chart import mission_picture
 
-        try:
+        with saving(picture):
             picture.write_text(mission_picture(mission), encoding="utf-8")
-        except OSError as error:
-            raise JobError(f"{picture}: {error.strerror}") from None
 
 
 def start_mission(

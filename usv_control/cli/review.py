@@ -7,6 +7,7 @@ from typing import Annotated, TextIO
 
 from typer import Argument, Option
 
+from usv_control.cli.files import saving
 from usv_control.cli.options import JsonOption
 from usv_control.cli.output import results, show
 from usv_control.cli.sail import Settings, gathered
@@ -108,8 +109,5 @@ def _check_outputs(paths: Sequence[Path | None], logs: Sequence[Path]) -> None:
 
 @contextmanager
 def _writing(path: Path) -> Iterator[TextIO]:
-    try:
-        with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
-            yield file
-    except OSError as error:
-        raise JobError(f"{path}: {error.strerror}") from None
+    with saving(path), path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        yield file

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from usv_control.cli.files import check_picture_name, saving
 from usv_control.cli.options import JsonOption
 from usv_control.cli.output import remarks, show
 from usv_control.errors import InputError, JobError
@@ -153,9 +154,10 @@ def _launch(plan: "RunPlan") -> "Outcome":
 
 
 def _check_picture(picture: Path | None) -> None:
-    if picture and (picture.suffix.lower() not in (".png", ".svg", ".pdf")):
-        raise InputError(f"{picture}: the name of a picture ends in .png, .svg or .pdf")
-    if picture and not picture.parent.is_dir():
+    if picture is None:
+        return
+    check_picture_name(picture)
+    if not picture.parent.is_dir():
         raise InputError(f"{picture}: there is no such folder")
 
 
@@ -177,10 +179,8 @@ def _save_picture(picture: Path, setup: "Setup", watcher: "Scorekeeper") -> None
     assert setup.mission and watcher.track
     weather = setup.parameters.simulator
     wind = to_earth(yaw_of_compass(weather.wind_from_deg) + math.pi, weather.wind, 0.0)
-    try:
+    with saving(picture):
         save_track_picture(
             picture, setup.mission, watcher.track, watcher.scores(), setup.vessel.length, wind
         )
-    except OSError as error:
-        raise JobError(f"{picture}: {error.strerror}") from None
     remarks.print(f"the track is in {picture}", soft_wrap=True)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Generator, Iterator
 
+from usv_control.control import excitation
 from usv_control.control.capability import capability
 from usv_control.control.following.follower import PathFollower
 from usv_control.dockside.computer import check_computer
@@ -77,7 +78,7 @@ def _check_files(setup: Setup) -> Iterator[Finding]:
         ok=share < 0.9,
         grave=False,
     )
-    if not parameters.own_follower and parameters.follower.law != "identify":
+    if not parameters.own_follower and parameters.follower.law != excitation.LAW:
         note = PathFollower(vessel, parameters.follower).notice
         found, remedy = (
             note or f"{parameters.follower.law} suits this vessel",

@@ -3,7 +3,6 @@
 Wind and current move the boat alike in both pushes, so the difference is the thruster's own.
 """
 
-import math
 import time
 from dataclasses import dataclass
 
@@ -110,5 +109,4 @@ def _response(vessel: Vessel, track: Points, began: float, phase: float) -> Poin
     times = began + phase * np.arange(3)
     x, y, yaw = (np.interp(times, track[:, 0], track[:, k]) for k in (1, 2, 3))
     travel = -np.diff(x + 1j * y, 2)[0] * np.exp(-1j * yaw.mean())
-    lever = math.sqrt(vessel.hull.inertia.yaw / vessel.hull.inertia.sway)
-    return np.array([travel.real, travel.imag, -2 * lever * np.diff(yaw, 2)[0]])
+    return np.array([travel.real, travel.imag, -2 * vessel.propulsion.lever * np.diff(yaw, 2)[0]])

@@ -30,8 +30,7 @@ class Rig:
         self.vessel, self.sections = vessel, links
         self.links = {name: ProbedLink(section, vessel) for name, section in links.items()}
         self.ports = {
-            name: SerialLink(name, links[name], link, time.monotonic)
-            for name, link in self.links.items()
+            name: SerialLink(name, link, time.monotonic) for name, link in self.links.items()
         }
         self._straight: tuple[float, ...] | None = None
 

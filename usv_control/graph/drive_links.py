@@ -22,7 +22,7 @@ class DriveLinks:
     def __init__(self, bus: Bus, setup: Setup) -> None:
         self._bus = bus
         self._links = [
-            SerialLink(name, section, Link(section, setup.vessel), bus.now)
+            SerialLink(name, Link(section, setup.vessel), bus.now)
             for name, section in setup.parameters.links.items()
         ]
         self._publish_readings = bus.publisher(topics.THRUSTER_TELEMETRY)

@@ -21,7 +21,6 @@ _REPORT_PERIOD = 0.1
 _IGNORED_ITEMS_LISTED = 10
 _OLDEST_SENDING = 8.0
 """One that waited longer, in a frozen node or a bad link, has been given up by its sender."""
-_UNARMED = (Mode.DISARMED, Mode.STOPPED)
 
 
 class MissionNode:
@@ -90,7 +89,7 @@ class MissionNode:
 
     def _on_status(self, status: Status) -> None:
         last, self._last = self._last, status
-        disarmed = last and (_arming(status) != _arming(last) or status.mode in _UNARMED)
+        disarmed = last and (_arming(status) != _arming(last) or not status.mode.armed)
         if last is None:
             self._join(status)
         elif last.armings and disarmed:
@@ -98,7 +97,7 @@ class MissionNode:
                 voyage.note_disarming()
         if self._trial:
             self._try(*self._trial, status)
-        elif status.pose and status.mode not in _UNARMED:
+        elif status.pose and status.mode.armed:
             voyage, failure = self._voyage, self._voyage.failure
             voyage.watch(status, min(status.stamp - last.stamp, 1.0) if last else 0.0)
             if status.mode in (Mode.HOLD, Mode.FOLLOW):
@@ -151,7 +150,7 @@ class MissionNode:
             voyage.ticket = self._voyage.ticket
 
     def _try(self, sent: SentMission, voyage: Voyage, status: Status) -> None:
-        if status.pose and status.mode not in _UNARMED:
+        if status.pose and status.mode.armed:
             voyage.watch(status, 0.0)
             if voyage.step == 0:
                 voyage.make_offer(status.pose)
@@ -179,7 +178,7 @@ def _arming(status: Status) -> tuple[int, int]:
 
 
 def _what_next(status: Status) -> str:
-    if status.mode not in _UNARMED:
+    if status.mode.armed:
         return "it starts on `usv resume`" if status.latched else "it has started"
     reset = "`usv reset`, " if status.mode is Mode.STOPPED else ""
     return f"it starts on {reset}`usv arm`{' and `usv resume`' if status.armings else ''}"

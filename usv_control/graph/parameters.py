@@ -1,6 +1,6 @@
 """Every parameter, declared once: its type, bounds, ROS descriptor and line in the docs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args, get_origin
 
@@ -12,7 +12,15 @@ from usv_control.control.following.parameters import FollowerParameters
 from usv_control.control.keeping.parameters import KeeperParameters
 from usv_control.devices.parameters import LinkSection, Name, NmeaParameters
 from usv_control.documents import Place as KeyPath
-from usv_control.documents import Section, VersionOne, parse_yaml, read_text, validate, yaml_locator
+from usv_control.documents import (
+    Section,
+    VersionOne,
+    overlay,
+    parse_yaml,
+    read_text,
+    validate,
+    yaml_locator,
+)
 from usv_control.errors import InputError
 from usv_control.logs.parameters import RecorderParameters
 from usv_control.safety.parameters import ManualParameters, SafetyParameters
@@ -147,6 +155,13 @@ def load_parameters(profile: str, settings: Mapping[str, Any]) -> Parameters:
     if isinstance(data, dict):
         _resolve_files(data, path.parent)
         overlay(data, settings)
+    return checked_parameters(data, settings, in_file)
+
+
+def checked_parameters(
+    data: Any, settings: Mapping[str, Any], in_file: Callable[[KeyPath], str]
+) -> Parameters:
+    """A bad value is blamed on the command line if it is one of `settings`."""
 
     def locate(place: KeyPath) -> str:
         dotted = ".".join(map(str, place))
@@ -184,17 +199,6 @@ def bounds(field: FieldInfo) -> str:
         for name in ("ge", "le")
     )
     return "" if low is None or high is None else f"{low:g} to {high:g}"
-
-
-def overlay(data: dict[str, Any], settings: Mapping[str, Any]) -> None:
-    for dotted, value in settings.items():
-        *groups, name = dotted.split(".")
-        section = data
-        for group in groups:
-            if not isinstance(section.get(group), dict):
-                section[group] = {}
-            section = section[group]
-        section[name] = value
 
 
 def _resolve_files(data: dict[str, Any], folder: Path) -> None:

@@ -21,7 +21,7 @@ class ModeMachine:
 
     @property
     def armed(self) -> bool:
-        return self.mode not in (Mode.DISARMED, Mode.STOPPED)
+        return self.mode.armed
 
     def intent(self, manual: bool, on_path: bool) -> Mode:
         """The mode that there would be without any fault."""

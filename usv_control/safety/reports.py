@@ -25,6 +25,10 @@ class Mode(str, Enum):
     ADRIFT = "adrift"
     STOPPED = "stopped"
 
+    @property
+    def armed(self) -> bool:
+        return self not in (Mode.DISARMED, Mode.STOPPED)
+
 
 class Response(IntEnum):
     """In rising order of strength."""

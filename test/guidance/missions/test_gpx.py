@@ -1,6 +1,5 @@
-import numpy as np
 import pytest
-from plans import degrees
+from plans import degrees, near
 
 from usv_control.errors import InputError
 from usv_control.guidance.missions.files import load_mission
@@ -20,10 +19,6 @@ TRACK = (
     f"<trkseg>{stops('trkpt', (5, 9))}</trkseg></trk>"
 )
 MARKS = stops("wpt", (0, 0), (7, 7))
-
-
-def near(*rows):
-    return pytest.approx(np.array(rows, dtype=float), abs=1e-3)
 
 
 @pytest.mark.parametrize("namespace", ["", ' xmlns="http://www.topografix.com/GPX/1/0"'])

@@ -1,14 +1,9 @@
-import numpy as np
 import pytest
-from plans import FLIGHT, degrees, item, plan
+from plans import FLIGHT, degrees, item, near, plan
 
 from usv_control.errors import InputError
 from usv_control.guidance.fence import Fence
 from usv_control.guidance.missions.files import load_mission
-
-
-def near(*rows):
-    return pytest.approx(np.array(rows, dtype=float), abs=1e-3)
 
 
 def test_a_flight_becomes_one_path_that_ends_at_home(write):

@@ -1,6 +1,5 @@
-import numpy as np
 import pytest
-from plans import degrees
+from plans import degrees, near
 
 from usv_control.errors import InputError
 from usv_control.guidance.fence import Fence
@@ -21,10 +20,6 @@ HOME = row(0, 16, at=(0, 0))
 LOOP = file_of(
     HOME, row(1, 22, at=(5, 5)), row(2, 16, at=(20, 0)), row(3, 16, at=(20, 15)), row(4, 20)
 )
-
-
-def near(*rows):
-    return pytest.approx(np.array(rows, dtype=float), abs=1e-3)
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,6 @@ def _link(name: str, protocol: str, thrusters: Sequence[str]) -> str:
 
 
 def _nmea(instruments: Sequence[str]) -> str:
-    text = ""
     if "gnss" not in instruments:
         text = "estimator: false  # your own node publishes `odom`\n"
     else:

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
 
+from usv_control.documents import overlay
 from usv_control.vessel.description import Vessel
 
 LAG = "thrusters.lag"
@@ -95,13 +95,7 @@ def with_values(
     `tidy` rounds the numbers that follow from `values`.
     """
     data = vessel.model_dump()
-    for key, value in values.items():
-        if not key.startswith("thrusters."):
-            *groups, name = key.split(".")
-            section: dict[str, Any] = data
-            for group in groups:
-                section = section[group]
-            section[name] = value
+    overlay(data, {key: value for key, value in values.items() if not key.startswith("thrusters.")})
     for axis, rigid in ("surge", "mass"), ("yaw", "yaw_inertia"):
         if (growth := data[rigid] / getattr(vessel, rigid)) != 1.0:
             data["added_mass"][axis] = tidy(growth * data["added_mass"][axis])

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from usv_control.safety.reports import MissionReport, Mode, Request, Response, Status
 
 _LONGEST_SILENCE = 1.0
-_UNARMED = (Mode.DISARMED, Mode.STOPPED)
 
 
 @dataclass(slots=True)
@@ -97,7 +96,7 @@ class Story:
                 self.faults.append(ongoing := Spell(t, t, check.name, check.reason))
             if check.response > ongoing.response:
                 ongoing.response, ongoing.detail = check.response, check.reason
-            armed = status.mode not in _UNARMED
+            armed = status.mode.armed
             ongoing.matters = ongoing.matters or armed or check.response is Response.STOP
             self._open[check.name] = ongoing
 

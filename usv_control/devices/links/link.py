@@ -27,7 +27,7 @@ class Link:
     def __init__(self, section: LinkSection, vessel: Vessel) -> None:
         self._places = [vessel.thruster_names.index(name) for name in section.thrusters]
         self._thrusters = [vessel.thrusters[place] for place in self._places]
-        self._section = section
+        self.section = section
         self.driver = _DRIVERS[section.protocol](len(self._places))
         self.telemetry = self.driver.telemetry
         self.channels = [Channel(thruster, section) for thruster in self._thrusters]
@@ -67,7 +67,7 @@ class Link:
             setpoints = Setpoints(setpoints.stamp, self._zeros, setpoints.azimuth)
         data = self.driver.transmit(setpoints, now)
         # A command that queued behind others would be old by the time that it arrived.
-        self._wire_free = now + len(data) * BITS_PER_BYTE / self._section.line_rate
+        self._wire_free = now + len(data) * BITS_PER_BYTE / self.section.line_rate
         return data
 
     def review(self, now: float) -> None:
@@ -93,9 +93,9 @@ class Link:
         return self._watchdog_refused() if self.is_answering(now) else ""
 
     def _outage(self, now: float) -> str:
-        if self.port_problem or now - self.telemetry.heard <= self._section.timeout:
+        if self.port_problem or now - self.telemetry.heard <= self.section.timeout:
             return self.port_problem
-        return f"no answer on {self._section.port}; check its power, cable and baud rate"
+        return f"no answer on {self.section.port}; check its power, cable and baud rate"
 
     def _watchdog_refused(self) -> str:
         found = self.telemetry.watchdog_ms

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Sequence
 
 from usv_control.devices.links.link import Link
-from usv_control.devices.parameters import LinkSection
 from usv_control.devices.ports import REOPEN_PERIOD, Port, PortError, Transcript
 from usv_control.safety.freshness import NEVER
 
@@ -18,12 +17,10 @@ class SerialLink:
     Hold `lock` to look at `link`.
     """
 
-    def __init__(
-        self, name: str, section: LinkSection, link: Link, clock: Callable[[], float]
-    ) -> None:
+    def __init__(self, name: str, link: Link, clock: Callable[[], float]) -> None:
         self.name, self.link, self.lock = name, link, threading.Lock()
         self.transcript = Transcript(name)
-        self._section, self._now = section, clock
+        self._now = clock
         self._port: Port | None = None
         self.last_sent = NEVER
         self._ending = False
@@ -50,7 +47,7 @@ class SerialLink:
     def _keep_open(self) -> None:
         while not self._ending:
             try:
-                self._converse(Port(self._section.port, self._section.line_rate))
+                self._converse(Port(self.link.section.port, self.link.section.line_rate))
             except PortError as error:
                 self.link.port_problem = str(error)
             if not self._ending:

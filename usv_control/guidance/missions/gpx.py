@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 
 import numpy as np
 
+from usv_control.documents import read_bytes
 from usv_control.errors import InputError, naming
 from usv_control.guidance.missions.mission import Follow, Mission, geographic
-from usv_control.guidance.missions.text import read_bytes
 
 _LINES = {"rte": ("route", "{*}rtept"), "trk": ("track", "{*}trkseg/{*}trkpt")}
 _CHOICES_LISTED = 20
