@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 OutputOption = Annotated[Path, Option("--output", "-o", metavar="F", help="The file to write.")]
 
-_GENERATIONS = 40
+_GENERATIONS = 160
 _VERDICT_EPISODES = 300
 
 

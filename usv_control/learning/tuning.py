@@ -21,9 +21,11 @@ from usv_control.vessel.description import Vessel
 
 POPULATION = 16
 
-_STORM_EPISODES, _MILD_EPISODES, _CALM_EPISODES, _MISSIONS = 36, 20, 10, 10
+_STORM_EPISODES, _MILD_EPISODES, _CALM_EPISODES, _MISSIONS = 8, 6, 3, 4
 _CALM_WEIGHT, _MISSION_WEIGHT = 0.5, 0.2
 _FAILURE_COST = 1.0
+_STRAYING_COST = 0.002
+"""For the squared logarithm of each gain's change, so that one which hardly matters stays put."""
 _MILD = tuple(sorted(set(WINDS) - set(STORMS)))
 _UNUSED_BY_LINE_OF_SIGHT = {
     "turn_lead",
@@ -48,7 +50,8 @@ def tune(
 ) -> Gains:
     """Search round `start`, by factors of about exp(`spread`).
 
-    Each generation sails new episodes, so the gains cannot fit the luck of a few storms.
+    Each generation sails new episodes, so the gains cannot fit the luck of a few storms. Many
+    short generations get further than a few long ones, and end nearer each other.
     """
     costs, names = costs or Costs(), _tunable(vessel, law, start)
     low, high = np.transpose([_bounds(name) for name in names])
@@ -75,7 +78,8 @@ def tune(
         for point in points:
             results = sail(Contestant.classical(law, gains_at(point)), episodes)
             failed = results["outcome"] != GOAL
-            totals.append(float(weights @ (costs.of(results, vessel) + _FAILURE_COST * failed)))
+            sailing = weights @ (costs.of(results, vessel) + _FAILURE_COST * failed)
+            totals.append(float(sailing + _STRAYING_COST * point @ point))
         search.tell(points, totals)
         means.append(np.array(search.result.xfavorite))
         on_generation(generation + 1)
