@@ -100,8 +100,7 @@ def ablation() -> Rows:
 
 def critic() -> Rows:
     yield ("Learning ÷ frozen at its first weights", *Scores._fields)
-    for name in ("calm", "gust", "wave", "squall"):
-        case = ten_scenarios()[name]
+    for name, case in ten_scenarios().items():
         frozen = ABLATIONS["critic does not learn"](contender(case))
         yield (name, *shares(scores(case, contender(case), True), scores(case, frozen, True)))
 
@@ -116,7 +115,7 @@ def waves() -> Rows:
         "÷ unfiltered",
     )
     base = ten_scenarios()["wave"]
-    for period, air in ((4.0, False), (4.0, True), (2.5, False), (6.0, False), (9.0, False)):
+    for period, air in ((4.0, True), (4.0, False), (2.5, True), (6.0, True), (9.0, True)):
         weather = base.conditions.weather._replace(wave_period=period)
         case = replace(base, conditions=base.conditions._replace(weather=weather))
         on, off = (

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from usv_control.control.keeping.design import Design
-from usv_control.control.keeping.gains import LawGains
 
 
 def _zero(design: Design, *names: str) -> Design:
@@ -13,10 +12,15 @@ def _zero(design: Design, *names: str) -> Design:
 
 def _on_every_axis(design: Design, **values: float) -> Design:
     blind, with_air = (
-        LawGains(*(axis._replace(**values) for axis in law))
+        law.on_each_axis(lambda axis: axis._replace(**values))
         for law in (design.gains.law, design.gains.law_with_air)
     )
     return design._replace(gains=design.gains._replace(law=blind, law_with_air=with_air))
+
+
+def _always_alert(design: Design) -> Design:
+    vigilance = design.gains.vigilance._replace(least=1.0)
+    return design._replace(gains=design.gains._replace(vigilance=vigilance))
 
 
 ABLATIONS: dict[str, Callable[[Design], Design]] = {
@@ -28,6 +32,7 @@ ABLATIONS: dict[str, Callable[[Design], Design]] = {
     "no gain adaptation": lambda design: _zero(design, "thrust_rate"),
     "windage does not learn": lambda design: _zero(design, "windage_rate"),
     "lag does not learn": lambda design: _zero(design, "most_lag"),
+    "observer always alert": _always_alert,
     "no backlash": lambda design: _on_every_axis(design, play_time=0.0),
     "no wave filter": lambda design: design._replace(wave_filter=False),
 }

@@ -3,6 +3,7 @@
 import functools
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,7 +19,14 @@ from usv_control.analysis.dp.scenarios import (
     ten_scenarios,
     veering,
 )
-from usv_control.analysis.dp.scores import Scores, geometric_mean, ratio, score, worst_distance
+from usv_control.analysis.dp.scores import (
+    Scores,
+    geometric_mean,
+    low_frequency_error,
+    ratio,
+    score,
+    worst_distance,
+)
 from usv_control.analysis.dp.trial import Scenario, Table, run_trial
 from usv_control.control.keeping.gains import TUNED, Gains, Record
 from usv_control.signals import Pose
@@ -45,6 +53,11 @@ _SCENARIOS = {
 }
 _TEN = tuple(_SCENARIOS)
 _SCENARIOS["wrong file"] = shortened(mistaken(load_vessel("wamv-t")), 160.0, 60.0)
+_LATE = {"late": ("gust", 0.25, 2.6), "late in waves": ("wave", 0.15, 1.6)}
+"""A scenario, a true delay that the file does not know, and the variation that it may multiply."""
+for _name, (_usual, _delay, _) in _LATE.items():
+    _case = shortened(_SCENARIOS[_usual], 220.0, 100.0)
+    _SCENARIOS[_name] = replace(_case, truth=_case.vessel.changed(thrust_delay=_delay))
 
 
 def measure_pid(gains: Gains, seed: int, anemometer: bool) -> dict[str, float]:
@@ -55,14 +68,21 @@ def measure_actor_critic(gains: Gains, seed: int, anemometer: bool) -> dict[str,
     """As the PID, with more limits to keep. Runs vary, so a few per cent are kept in hand."""
     ours, pid = _scores(gains, "actor-critic", seed, anemometer), _shipped_pid(seed, anemometer)
     wave = _SCENARIOS["wave"]
-    unfiltered = ABLATIONS["no wave filter"](contender(wave, gains=gains))
-    restless = score(wave, run_trial(wave, unfiltered, seed, anemometer, fast=True)).variation
+    design = contender(wave, gains=gains)
+    riding, restless = (
+        run_trial(wave, each, seed, anemometer, fast=True)
+        for each in (design, ABLATIONS["no wave filter"](design))
+    )
     theirs = geometric_mean(pid[name] for name in _TEN)
     limits = {
         "heading": geometric_mean(ours[name] for name in _TEN).heading / (0.97 * theirs.heading),
-        "wave filter": ours["wave"].variation / (0.48 * restless),
+        "wave filter": ours["wave"].variation / (0.48 * score(wave, restless).variation),
+        "slow error": low_frequency_error(wave, riding)
+        / (0.93 * low_frequency_error(wave, restless)),
         "wrong file": ours["wrong file"].position / (0.84 * pid["wrong file"].position),
     }
+    for name, (usual, _, most) in _LATE.items():
+        limits[name] = ours[name].variation / (most * ours[usual].variation)
     for name in _TEN:
         position, heading, *_ = ratio(ours[name], pid[name])
         limits |= {f"{name} position": position / 1.05, f"{name} heading": heading / 1.07}

@@ -2,17 +2,24 @@
 
 from typing import NamedTuple
 
-from usv_control.control.keeping.design import Design
+from usv_control.control.keeping.design import Design, axis_gains, law_gains
+from usv_control.control.keeping.drift import Drift, against_drift
 from usv_control.control.keeping.drive_lag import drive_lag
 from usv_control.control.keeping.gains import AxisGains
 from usv_control.control.keeping.learning import Learnt
-from usv_control.control.keeping.perception import Observer, unexplained, wave_velocity
+from usv_control.control.keeping.perception import (
+    Belief,
+    Observer,
+    riding_surely,
+    unexplained,
+    wave_motion,
+)
 from usv_control.control.keeping.reference import Tracking
 from usv_control.control.keeping.surface import filter_surface, virtual_control
 from usv_control.control.keeping.wrenches import minus
 from usv_control.estimation.smoothing import smoothing
 from usv_control.kernels import Row, kernel
-from usv_control.signals import NO_WRENCH, Velocity, Wrench
+from usv_control.signals import NO_WRENCH, Wrench
 from usv_control.vessel.frames import clip
 from usv_control.vessel.hull import inertial_wrench, wrench_for
 
@@ -28,30 +35,36 @@ class Surface(NamedTuple):
     """The thrust that the drives are being led to: against the weather, and for the reference."""
     travel: Row
     """The mean of |d holding/dt|."""
+    drift: Drift
 
 
 @kernel
 def actor_critic_wrench(
     design: Design,
-    axes: tuple[AxisGains, AxisGains, AxisGains],
+    has_air: bool,
     learnt: Learnt,
     surface: Surface,
     aim: Tracking,
-    velocity: Velocity,
+    belief: Belief,
     observer: Observer,
     wind: Wrench,
     dt: float,
 ) -> Wrench:
-    scale, actor = learnt.scale, learnt.actor.output
-    wanted, passing_load, rocking = [0.0] * 3, unexplained(observer), wave_velocity(observer)
+    axes, scale, actor = axis_gains(design, has_air), learnt.scale, learnt.actor.output
+    wanted, passing_load = [0.0] * 3, unexplained(observer)
+    waves, drift = riding_surely(design, belief.waves), law_gains(design, has_air).drift
     for i in range(3):
-        gains = axes[i]
+        gains, (rocked, rocking) = axes[i], wave_motion(observer, i)
         virtual = virtual_control(aim.error[i], scale[i] * gains.position, design.agility[i])
         surface_rate = filter_surface(surface.velocity, i, virtual, gains.surface_time, dt)
-        z = velocity[i] - aim.velocity[i] - surface.velocity[i]
-        load = actor[i] - gains.load_share * passing_load[i]
+        z = belief.velocity[i] - aim.velocity[i] - surface.velocity[i]
+        load_share = gains.load_share + waves * (gains.wave_load_share - gains.load_share)
+        load = actor[i] - load_share * passing_load[i]
         wanted[i] = surface_rate - scale[i] * gains.velocity * z + load
-        wanted[i] -= gains.wave_damper * rocking[i]
+        wanted[i] -= gains.wave_damper * rocking
+        if i < 2:
+            error, most = aim.error[i] + rocked, design.agility[i]
+            wanted[i] += waves * against_drift(surface.drift, i, drift, error, most, dt)
     holding = minus(inertial_wrench(design.hull.inertia, wanted), wind)
     moving = wrench_for(design.hull, aim.acceleration, aim.velocity, NO_WRENCH)
     command = _drive(design, axes, learnt, surface, holding, moving, dt)

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from usv_control.control.keeping.actor_critic import Surface, actor_critic_wrench
 from usv_control.control.keeping.authority import Share
 from usv_control.control.keeping.critic import LESSONS
-from usv_control.control.keeping.design import PID, Design, axis_gains
+from usv_control.control.keeping.design import PID, Design
+from usv_control.control.keeping.drift import no_drift
 from usv_control.control.keeping.drive_lag import drive_lag
 from usv_control.control.keeping.drive_model import expect
 from usv_control.control.keeping.learning import Learnt, learn
@@ -42,7 +43,7 @@ from usv_control.control.keeping.weathervane import (
 )
 from usv_control.control.keeping.windage import expected_wind
 from usv_control.control.keeping.wrenches import minus, plus, times
-from usv_control.estimation.smoothing import smooth
+from usv_control.estimation.smoothing import smooth, smoothing
 from usv_control.kernels import kernel
 from usv_control.signals import AT_REST, NO_WRENCH, Pose, Vector, Wrench
 from usv_control.vessel.frames import to_earth
@@ -68,6 +69,8 @@ class Cycle(NamedTuple):
     belief: Belief
     reference: Reference
     wind: Wrench
+    gust: Wrench
+    """What of the wind's load is newer than the anemometer's lag."""
     had_air: bool
     steady_load: Vector
     """In earth axes."""
@@ -88,7 +91,7 @@ def start(design: Design, learnt: Learnt, seen: Sample) -> tuple[Filters, Cycle]
     filters = Filters(
         observer,
         Pid([u, v, r], [0.0] * 3),
-        Surface([0.0] * 3, [surge, sway, yaw], [0.0] * 3, [0.0] * 3),
+        Surface([0.0] * 3, [surge, sway, yaw], [0.0] * 3, [0.0] * 3, no_drift()),
     )
     load = _load(design, learnt, observer, NO_WRENCH)
     add_to_integral(filters.pid, seen.pose.yaw, load)
@@ -101,6 +104,7 @@ def start(design: Design, learnt: Learnt, seen: Sample) -> tuple[Filters, Cycle]
         seen.achieved,
         first_belief(seen),
         resting_at(seen.pose),
+        NO_WRENCH,
         NO_WRENCH,
         False,
         steady,
@@ -122,6 +126,7 @@ def tick(
     dt: float,
 ) -> Cycle:
     wind, belief = _perceive(design, shares, learnt, filters, last, seen, dt)
+    gust = _gust(design, last, wind, seen.has_air, dt)
     load = _load(design, learnt, filters.observer, wind)
     flow = flow_past(design, last.steady_load, wind, belief.velocity)
     steady = steadied(design, last.steady_load, belief.pose.yaw, load, flow, dt)
@@ -148,10 +153,10 @@ def tick(
         wrench = pid_wrench(design, gains, filters.pid, belief.track, aim, fed, short, dt)
     else:
         reference = advance_reference(design.pace, last.reference, goal, belief.pose, dt)
-        aim, axes = tracking(reference, belief.pose), axis_gains(design, seen.has_air)
-        observer, surface = filters.observer, filters.surface
+        aim, observer, surface = tracking(reference, belief.pose), filters.observer, filters.surface
+        coming = plus(wind, gust, design.gains.learning.gust_lead)
         wrench = actor_critic_wrench(
-            design, axes, learnt, surface, aim, belief.velocity, observer, wind, dt
+            design, seen.has_air, learnt, surface, aim, belief, observer, coming, dt
         )
         wrench = with_gains(shares, learnt.thrust_gains, wrench, 1)
         since_lesson += dt
@@ -163,7 +168,7 @@ def tick(
     relieved = last.overload.overpowered and bearable(design, last.overload, steady, goal.yaw)
     overload = weigh(last.overload, losing, relieved, dt)
     return Cycle(
-        wrench, belief, reference, wind, seen.has_air, steady, overload, braking, since_lesson
+        wrench, belief, reference, wind, gust, seen.has_air, steady, overload, braking, since_lesson
     )
 
 
@@ -192,13 +197,21 @@ def _perceive(
     felt, lag = plus(wind, change, lead), drive_lag(design, learnt.lag)
     thrust = with_gains(shares, learnt.thrust_gains, seen.achieved, -1)
     expected = expect(design, observer.drives, lag, thrust, felt, last.belief.velocity, dt)
-    explained, scale = learnt.actor.output, learnt.scale
+    explained = learnt.actor.output
     # A current or a wind that is not measured keeps its direction while the boat turns.
     turn = dt * last.belief.velocity.yaw_rate
     rest = minus(unexplained(observer), learnt.actor.steady)
     explain(observer, 0, -turn * rest.sway)
     explain(observer, 1, turn * rest.surge)
-    return wind, observe(design, observer, last.belief, seen, expected, explained, scale, dt)
+    return wind, observe(design, observer, last.belief, seen, expected, explained, dt)
+
+
+@kernel
+def _gust(design: Design, last: Cycle, wind: Wrench, has_air: bool, dt: float) -> Wrench:
+    if has_air != last.had_air:
+        return NO_WRENCH
+    kept = 1.0 - smoothing(dt, design.anemometer_lag)
+    return times(kept, plus(last.gust, minus(wind, last.wind)))
 
 
 @kernel

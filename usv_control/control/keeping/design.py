@@ -122,8 +122,13 @@ def design_for(
 
 
 @kernel
+def law_gains(design: Design, has_air: bool) -> LawGains:
+    return design.gains.law_with_air if has_air else design.gains.law
+
+
+@kernel
 def axis_gains(design: Design, has_air: bool) -> tuple[AxisGains, AxisGains, AxisGains]:
-    translation, yaw = design.gains.law_with_air if has_air else design.gains.law
+    translation, yaw, _ = law_gains(design, has_air)
     return translation, translation, yaw
 
 
@@ -157,10 +162,21 @@ def _slowest_azimuth_rate(propulsion: Propulsion) -> float:
 
 
 def _eased_for_azimuths(law: LawGains, propulsion: Propulsion, bandwidth: float) -> LawGains:
-    """A lead makes up for a propeller's lag, but only drives an azimuth into its rate limit."""
+    """A lead makes up for a propeller's lag, but only drives an azimuth into its rate limit.
+
+    That limit is a lag that grows with the demand, so the loop needs more damping and less else.
+    """
     turning = _USUAL_TURN / _slowest_azimuth_rate(propulsion)
-    slower = at_bandwidth(law, 1.0 / (1.0 + bandwidth * turning / 2))
-    return LawGains(*(axis._replace(drive_time=axis.drive_time + turning) for axis in slower))
+    pace, soft = 1.0 / (1.0 + bandwidth * turning / 2), 1.0 / (1.0 + 4.0 * bandwidth * turning)
+    return at_bandwidth(law, pace).on_each_axis(
+        lambda axis: axis._replace(
+            position=soft * axis.position,
+            surface_time=soft * axis.surface_time,
+            play_time=soft * axis.play_time,
+            drive_time=axis.drive_time + 1.5 * turning,
+            observer=axis.observer / pace,
+        )
+    )
 
 
 def _agility(vessel: Vessel, authority: Authority) -> Velocity:

@@ -24,7 +24,7 @@ class AxisGains(NamedTuple):
     drive_time: Seconds
     """The lag that the drives are made to have, whatever their own."""
     observer: PerSecond
-    """The wave filter's bandwidth in flat water."""
+    """The wave filter's greatest bandwidth in flat water."""
     fix_time: float
     """The position's noise over the velocity's, s."""
     tolerance: float
@@ -41,13 +41,40 @@ class AxisGains(NamedTuple):
     """On the waves' own motion. A little of it spares the slow loop more than it costs."""
     load_share: float
     """How much of the load that is not yet explained is answered. Much of it will pass."""
+    wave_load_share: float
+    """The same in waves."""
     play_time: Seconds
     """The thrust ignores a change smaller than it travels, on average, in this time."""
+
+
+class DriftGains(NamedTuple):
+    """Of the resonator that holds the slow error down in waves."""
+
+    stiffness: PerSecondSquared
+    frequency: PerSecond
+    damping: float
+    lead: Seconds
 
 
 class LawGains(NamedTuple):
     translation: AxisGains
     yaw: AxisGains
+    drift: DriftGains
+
+    def on_each_axis(self, change: Callable[[AxisGains], AxisGains]) -> "LawGains":
+        return self._replace(translation=change(self.translation), yaw=change(self.yaw))
+
+
+class Vigilance(NamedTuple):
+    """How the observer's bandwidth follows its innovations."""
+
+    memory: Seconds
+    """Of the innovations' mean."""
+    rate: PerSecond
+    threshold: float
+    """The square of that mean at which the bandwidth is right. White innovations give 1."""
+    least: float
+    """Of the observer's greatest bandwidth."""
 
 
 class LearningGains(NamedTuple):
@@ -61,8 +88,6 @@ class LearningGains(NamedTuple):
     """The Ĵ that calls for the full gains."""
     rise_time: Seconds
     fall_time: Seconds
-    observer_power: float
-    """The observer's bandwidth goes as the gain scale to this power."""
     actor_rate: PerSecond
     steady_rate: PerSecond
     """The actor's rate for the part of the load that does not depend on velocity."""
@@ -75,8 +100,12 @@ class LearningGains(NamedTuple):
     lag_memory: Seconds
     most_lag: float
     """The most extra lag that is learnt, in response times."""
+    lag_caution: PerSecond
+    """How far each second of it turns the gains down."""
     manoeuvre_time: Seconds
     """As `drive_time`, for the reference's wrench, which has no noise to amplify."""
+    gust_lead: float
+    """How much of the anemometer's lag is made up for."""
 
 
 class PidAxis(NamedTuple):
@@ -124,6 +153,7 @@ class VaneGains(NamedTuple):
 class Gains(NamedTuple):
     law: LawGains
     law_with_air: LawGains
+    vigilance: Vigilance
     learning: LearningGains
     pid: PidGains
     pid_with_air: PidGains
@@ -133,89 +163,97 @@ class Gains(NamedTuple):
 TUNED = Gains(
     law=LawGains(
         translation=AxisGains(
-            position=0.662,
-            velocity=0.997,
-            surface_time=0.135,
-            drive_time=0.288,
-            observer=2.66,
+            position=0.72,
+            velocity=1.15,
+            surface_time=0.6,
+            drive_time=0.2,
+            observer=3.0,
             fix_time=0.8,
-            tolerance=0.746,
-            least_scale=0.434,
-            wave_share=0.185,
-            wave_scale=1.0,
-            wave_observer=0.42,
-            wave_damper=0.18,
-            load_share=1.02,
-            play_time=0.923,
+            tolerance=0.5,
+            least_scale=0.4,
+            wave_share=0.246,
+            wave_scale=1.02,
+            wave_observer=0.448,
+            wave_damper=0.3,
+            load_share=1.0,
+            wave_load_share=0.74,
+            play_time=0.64,
         ),
         yaw=AxisGains(
-            position=0.511,
-            velocity=1.48,
-            surface_time=0.12,
+            position=0.65,
+            velocity=1.5,
+            surface_time=0.17,
             drive_time=0.315,
             observer=2.73,
             fix_time=1.5,
-            tolerance=0.9,
-            least_scale=0.59,
-            wave_share=0.132,
-            wave_scale=0.77,
-            wave_observer=0.74,
-            wave_damper=0.44,
+            tolerance=0.4,
+            least_scale=0.42,
+            wave_share=0.527,
+            wave_scale=0.882,
+            wave_observer=0.399,
+            wave_damper=0.449,
             load_share=0.743,
-            play_time=0.465,
+            wave_load_share=0.75,
+            play_time=0.55,
         ),
+        drift=DriftGains(stiffness=0.738, frequency=0.357, damping=0.28, lead=1.62),
     ),
     law_with_air=LawGains(
         translation=AxisGains(
-            position=0.385,
-            velocity=1.64,
-            surface_time=0.12,
-            drive_time=0.262,
-            observer=1.95,
+            position=0.805,
+            velocity=1.39,
+            surface_time=0.714,
+            drive_time=0.161,
+            observer=2.5,
             fix_time=0.8,
-            tolerance=0.612,
-            least_scale=0.472,
-            wave_share=0.118,
-            wave_scale=1.0,
-            wave_observer=0.72,
-            wave_damper=0.235,
-            load_share=0.978,
-            play_time=0.779,
+            tolerance=0.368,
+            least_scale=0.42,
+            wave_share=0.291,
+            wave_scale=0.84,
+            wave_observer=0.689,
+            wave_damper=0.197,
+            load_share=0.95,
+            wave_load_share=0.621,
+            play_time=0.444,
         ),
         yaw=AxisGains(
-            position=0.681,
-            velocity=1.71,
-            surface_time=0.1,
-            drive_time=0.377,
-            observer=2.06,
+            position=0.72,
+            velocity=1.52,
+            surface_time=0.17,
+            drive_time=0.331,
+            observer=2.4,
             fix_time=1.5,
-            tolerance=0.724,
-            least_scale=0.542,
-            wave_share=0.12,
-            wave_scale=0.65,
-            wave_observer=1.0,
-            wave_damper=0.46,
+            tolerance=0.4,
+            least_scale=0.33,
+            wave_share=0.633,
+            wave_scale=0.677,
+            wave_observer=0.416,
+            wave_damper=0.524,
             load_share=0.935,
-            play_time=0.554,
+            wave_load_share=0.75,
+            play_time=0.826,
         ),
+        drift=DriftGains(stiffness=0.696, frequency=0.356, damping=0.28, lead=1.15),
     ),
+    vigilance=Vigilance(memory=1.2, rate=0.0213, threshold=0.837, least=0.08),
     learning=LearningGains(
         interval=2.0,
         discount=0.9,
         critic_rate=0.292,
-        alarming_cost=0.76,
+        alarming_cost=0.78,
         rise_time=1.71,
         fall_time=17.7,
-        observer_power=1.61,
         actor_rate=0.253,
         steady_rate=0.0646,
         critic_push=0.00742,
-        windage_rate=0.03,
+        windage_rate=0.02,
         thrust_rate=0.0713,
-        wave_damping=0.151,
+        wave_damping=0.127,
         lag_memory=60.0,
         most_lag=2.0,
-        manoeuvre_time=0.3,
+        lag_caution=0.356,
+        manoeuvre_time=0.2,
+        gust_lead=1.01,
     ),
     pid=PidGains(
         translation=PidAxis(

@@ -32,6 +32,7 @@ class StationKeeper:
         self._failed: frozenset[str] = frozenset()
         self._fallback = ""
         self._unchanged_for = self._mean_interval = self._designed_interval = 0.0
+        self._intervals = 0
         self._design: Design
         self._redesign()
         self._forget()
@@ -128,7 +129,10 @@ class StationKeeper:
         same = seen.pose == self._seen.pose and seen.velocity == self._seen.velocity
         self._unchanged_for = min(self._unchanged_for + dt, _LONGEST_INTERVAL)
         if not same:
-            self._mean_interval += _RATE_MEMORY * (self._unchanged_for - self._mean_interval)
+            # A plain mean at first, or the boat would ring until the memory had filled.
+            self._intervals += 1
+            share = max(_RATE_MEMORY, 1.0 / self._intervals)
+            self._mean_interval += share * (self._unchanged_for - self._mean_interval)
             self._unchanged_for = 0.0
         repeated = same and interval < _LONGEST_REPEAT
         self._seen, self._repeated_for = seen, interval if repeated else 0.0

@@ -27,14 +27,14 @@ from usv_control.control.keeping.critic import (
     train_critic,
 )
 from usv_control.control.keeping.design import Design, axis_gains
-from usv_control.control.keeping.drive_lag import fit_lag
+from usv_control.control.keeping.drive_lag import EXTRA, fit_lag
 from usv_control.control.keeping.gains import AxisGains
 from usv_control.control.keeping.perception import (
     Belief,
     Observer,
     Sample,
     explain,
-    riding,
+    riding_surely,
     unexplained,
 )
 from usv_control.control.keeping.reference import Tracking
@@ -114,7 +114,7 @@ def learn(
     dt: float,
 ) -> None:
     """One lesson, `dt` after the last."""
-    waves = riding(design, belief.waves) * belief.waves.certainty
+    waves = riding_surely(design, belief.waves)
     for axis, gains in enumerate(axis_gains(design, seen.has_air)):
         error = aim.error[axis] / (gains.tolerance * design.tolerance[axis])
         _judge(design, learnt, axis, error, dt)
@@ -157,7 +157,9 @@ def _rescale(
     gains, least = design.gains.learning, limits.least_scale
     most = 1.0 - waves * (1.0 - limits.wave_scale)
     wanted = least + (1.0 - least) * min(1.0, learnt.cost[axis] / gains.alarming_cost)
-    gap = min(wanted, most) - learnt.scale[axis]
+    # Some of what is learnt as lag may be delay, which no lead makes up for.
+    caution = 1.0 + gains.lag_caution * learnt.lag[EXTRA]
+    gap = min(wanted, most) / caution - learnt.scale[axis]
     learnt.scale[axis] += gap * smoothing(dt, gains.rise_time if gap > 0.0 else gains.fall_time)
 
 

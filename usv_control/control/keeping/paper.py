@@ -20,7 +20,6 @@ from usv_control.control.keeping.critic import (
 )
 from usv_control.control.keeping.cycle import Cycle, Filters
 from usv_control.control.keeping.design import PAPER, Design, axis_gains
-from usv_control.control.keeping.gains import LawGains
 from usv_control.control.keeping.learning import Learnt
 from usv_control.control.keeping.perception import Belief, Sample, follow_track
 from usv_control.control.keeping.pid import smooth_velocity
@@ -53,7 +52,8 @@ def as_printed(design: Design) -> Design:
     )
     filters = design.gains.pid.translation._replace(velocity_time=0.5, fix_time=2.0)
     pid = design.gains.pid._replace(translation=filters, yaw=filters)
-    gains = design.gains._replace(law=LawGains(translation, yaw), learning=learning, pid=pid)
+    law = design.gains.law._replace(translation=translation, yaw=yaw)
+    gains = design.gains._replace(law=law, learning=learning, pid=pid)
     return design._replace(law=PAPER, gains=gains)
 
 
@@ -87,6 +87,7 @@ def tick_as_printed(
         belief,
         reference,
         last.wind,
+        last.gust,
         False,
         last.steady_load,
         last.overload,

@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from usv_control.control.keeping.alertness import Alertness, fully_alert, heed
 from usv_control.control.keeping.design import Design, axis_gains
 from usv_control.control.keeping.drive_model import DriveModel, Expected, steady_drives
 from usv_control.control.keeping.wrenches import minus
@@ -11,6 +12,7 @@ from usv_control.estimation.wave_filter import (
     LOAD,
     POSITION,
     VELOCITY,
+    WAVE_POSITION,
     WAVE_VELOCITY,
     Spectrum,
     WaveFilter,
@@ -54,6 +56,7 @@ class Observer(NamedTuple):
     load_spectrum: Analyser
     thrust_spectrum: Analyser
     drives: DriveModel
+    alertness: Alertness
 
 
 class Belief(NamedTuple):
@@ -83,6 +86,7 @@ def start_observer(design: Design, seen: Sample, explained: Row) -> Observer:
         start_analyser(seen.velocity),
         start_analyser(AT_REST),
         steady_drives(seen.achieved),
+        fully_alert(),
     )
 
 
@@ -110,10 +114,9 @@ def observe(
     seen: Sample,
     expected: Expected,
     explained: Row,
-    scale: Row,
     dt: float,
 ) -> Belief:
-    """`explained` is the actor's output, and `scale` the critic's gain scale."""
+    """`explained` is the actor's output."""
     track, waves = follow_track(design, last.track, seen, dt), last.waves
     known, by_lag, as_filed, of_thrust = expected
     listen(observer.thrust_spectrum, AT_REST, of_thrust, dt)
@@ -123,11 +126,11 @@ def observe(
     fix, heading = seen.pose, last.pose.yaw
     ahead, aside = to_body(heading, fix.x - last.fix.x, fix.y - last.fix.y)
     moved = (ahead, aside, wrap(fix.yaw - last.fix.yaw))
-    damping, power = design.gains.learning.wave_damping, design.gains.learning.observer_power
+    damping, alertness = design.gains.learning.wave_damping, observer.alertness
     axes, ridden = axis_gains(design, seen.has_air), riding(design, waves)
     for i in range(3):
         gains, noise = axes[i], _VELOCITY_NOISE[i]
-        bandwidth = gains.observer * scale[i] ** power
+        bandwidth = gains.observer * alertness.share[i]
         bandwidth *= 1.0 - ridden * waves.certainty * (1.0 - gains.wave_observer)
         wave_noise = ridden * gains.wave_share * 4.0 * damping**2 * waves.density[i]
         spectrum = Spectrum(
@@ -141,6 +144,8 @@ def observe(
         predict(observer.axes[i], spectrum, known[i] - explained[i], by_lag[i], dt)
         if seen.interval > 0.0:
             correct(observer.axes[i], spectrum, moved[i], track.velocity[i], seen.interval)
+            surprise = observer.axes[i].surprise[VELOCITY]
+            heed(alertness, i, design.gains.vigilance, surprise, seen.interval)
 
     surge, sway, yaw = observer.axes[0].state, observer.axes[1].state, observer.axes[2].state
     east, north = to_earth(heading, surge[POSITION], sway[POSITION])
@@ -161,6 +166,11 @@ def riding(design: Design, waves: Waves) -> float:
 
 
 @kernel
+def riding_surely(design: Design, waves: Waves) -> float:
+    return riding(design, waves) * waves.certainty
+
+
+@kernel
 def unexplained(observer: Observer) -> tuple[float, float, float]:
     """The acceleration that neither the models nor the actor account for."""
     surge, sway, yaw = observer.axes
@@ -168,10 +178,10 @@ def unexplained(observer: Observer) -> tuple[float, float, float]:
 
 
 @kernel
-def wave_velocity(observer: Observer) -> tuple[float, float, float]:
-    """Zero unless it rides the waves."""
-    surge, sway, yaw = observer.axes
-    return surge.state[WAVE_VELOCITY], sway.state[WAVE_VELOCITY], yaw.state[WAVE_VELOCITY]
+def wave_motion(observer: Observer, axis: int) -> tuple[float, float]:
+    """Its position and velocity, which are zero unless the boat rides the waves."""
+    state = observer.axes[axis].state
+    return state[WAVE_POSITION], state[WAVE_VELOCITY]
 
 
 @kernel
