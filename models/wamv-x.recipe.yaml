@@ -4,23 +4,25 @@ vessel: wamv-x
 task:
   period: 0.3
   missions: 0.1
-  storms: 0.4
+  storms: 0.5
   costs:
     fine_cross_track: 0.03
     speed: 0.06
     fine_speed: 0.03
     heading: 0.1
     fine_heading: 0.05
-    thrust_variation: 0.53
-steps: 24000000
+    thrust_variation: 0.56
+steps: 34000000
 boats: 1024
 sisters: 4
 sister_critic: true
+evening: 0.1
 mirror: true
 hindsight: true
+actor: [96, 64]
 activation: relu
-learning_rate: 0.0015
+learning_rate: 0.002
 anneal: true
-exploration: 0.12
+exploration: 0.14
 scale_rewards: true
 settings: {n_steps: 32, batch_size: 2048, n_epochs: 1, gamma: 0.97, gae_lambda: 0.9}

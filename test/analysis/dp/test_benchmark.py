@@ -1,13 +1,14 @@
 """A short form of benchmarks/station_keeping.py, on another seed, through the compiled loop."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from usv_control.analysis.dp.ablation import ABLATIONS
 from usv_control.analysis.dp.scenarios import contender, shortened, ten_scenarios
-from usv_control.analysis.dp.scores import errors, geometric_mean, ratio, score
+from usv_control.analysis.dp.scores import errors, geometric_mean, low_frequency_error, ratio, score
 from usv_control.analysis.dp.trial import run_trial
 from usv_control.analysis.dp.tuning import optimise, value_of
 from usv_control.control.keeping.gains import TUNED
@@ -41,13 +42,30 @@ def test_the_law_beats_the_best_pid_without_working_the_thrusters_harder(anemome
     assert max(share.position for share in shares) <= 1.1
 
 
-def test_the_wave_filter_halves_the_variation():
-    case = SCENARIOS["wave"]
-    unfiltered = ABLATIONS["no wave filter"](contender(case))
-    assert (
-        ratio(scored(case, contender(case), False), scored(case, unfiltered, False)).variation
-        <= 0.5
+def test_with_an_anemometer_it_has_half_the_error_of_the_pid_without_one():
+    shares = [
+        ratio(scored(case, contender(case), True), scored(case, contender(case, "pid"), False))
+        for case in SCENARIOS.values()
+    ]
+    assert geometric_mean(shares).position <= 0.5
+
+
+def test_the_wave_filter_halves_the_variation_and_leaves_the_slow_error_no_worse():
+    case = shortened(SCENARIOS["wave"], 2400.0, 120.0)
+    riding, unfiltered = (
+        run_trial(case, design, SEED, anemometer=True, fast=True)
+        for design in (contender(case), ABLATIONS["no wave filter"](contender(case)))
     )
+    assert score(case, riding).variation <= 0.5 * score(case, unfiltered).variation
+    assert low_frequency_error(case, riding) <= low_frequency_error(case, unfiltered)
+
+
+@pytest.mark.parametrize("anemometer", [False, True])
+def test_a_delay_that_the_file_does_not_know_does_not_set_it_ringing_in_waves(anemometer):
+    case = SCENARIOS["wave"]
+    late = replace(case, truth=case.vessel.changed(thrust_delay=0.15))
+    worse = ratio(*(scored(each, contender(case), anemometer) for each in (late, case)))
+    assert max(worse.position, worse.variation) < 1.5
 
 
 def test_what_the_critic_learns_spares_the_thrusters_in_gusts():

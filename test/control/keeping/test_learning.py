@@ -42,6 +42,22 @@ def test_the_critic_turns_the_gains_down_in_a_calm():
     assert whole.variation < 0.7 * without.variation
 
 
+def test_a_slow_observer_spares_the_thrusters_in_a_calm_and_holds_closer():
+    _, whole, without = with_and_without("observer always alert", "calm", 200.0, 120.0)
+    assert whole.variation < 0.5 * without.variation
+    assert whole.position < without.position
+
+
+def test_an_unmeasured_squall_wakes_the_observer_in_time(voyage):
+    def driven_off(law):
+        boat = voyage(benchmark_boat("wamv-t"), SCENARIOS["calm"].conditions.weather, law=law)
+        boat.anemometer = False
+        boat.sail(150).blow(wind_speed=10.0, gust=1.5)
+        return boat.sail(15).distances.max()
+
+    assert driven_off("actor-critic") < 1.1 * driven_off("pid")
+
+
 def test_windage_that_the_file_leaves_out_is_learnt(voyage):
     truth = benchmark_boat("wamv-t")
     boat = voyage(truth.changed(windage={"surge": 0, "sway": 0, "yaw": 0}), truth=truth).sail(240)

@@ -4,13 +4,20 @@ import math
 from typing import NamedTuple
 
 from usv_control.control.keeping.authority import Authority, authority_of
-from usv_control.control.keeping.gains import TUNED, AxisGains, Gains, LawGains, at_bandwidth
+from usv_control.control.keeping.gains import (
+    TUNED,
+    AxisGains,
+    Gains,
+    LawGains,
+    VaneGains,
+    at_bandwidth,
+)
 from usv_control.control.keeping.parameters import KeeperParameters
 from usv_control.control.keeping.reference import Pace
 from usv_control.kernels import kernel
 from usv_control.signals import Velocity
 from usv_control.vessel.description import Vessel
-from usv_control.vessel.frames import to_earth
+from usv_control.vessel.frames import clip, to_earth
 from usv_control.vessel.hull import Hull, resistance
 from usv_control.vessel.propulsion import Propulsion
 
@@ -31,6 +38,8 @@ _STEERING_SWING = math.radians(60.0)
 _MUNK_MARGIN = 1.5
 _USUAL_TURN = math.radians(15.0)
 """Of an azimuth, to answer a gust."""
+_BRISK_SWEEP = 0.75
+"""To the moment of the fastest turn, s."""
 _EASY_SHARE = 0.3
 """Of the thrust, spent on moving to a goal. The rest is for the weather."""
 _HOLD_RADIUS, _VANE_RADIUS = 0.05, 0.2
@@ -93,10 +102,11 @@ def design_for(
         math.sqrt(min(agility.surge, agility.sway) / (_LINEAR_RANGE * vessel.length)),
         math.inf if authority.holds_heading else _turning_bandwidth(vessel, propulsion, agility),
     )
-    gains = at_bandwidth(unit_gains, bandwidth)
+    gains, pace = at_bandwidth(unit_gains, bandwidth), _pace(vessel, parameters, agility, bandwidth)
     gains = gains._replace(
         law=_eased_for_azimuths(gains.law, propulsion, bandwidth),
         law_with_air=_eased_for_azimuths(gains.law_with_air, propulsion, bandwidth),
+        vane=_eased_for_ramps(gains.vane, vessel, pace, agility),
     )
     tolerance = _TOLERANCE_PER_ROOT_LENGTH * math.sqrt(vessel.length)
     vane = _vane(vessel, parameters, authority)
@@ -108,7 +118,7 @@ def design_for(
         hull=vessel.hull,
         authority=authority,
         agility=agility,
-        pace=_pace(vessel, parameters, agility, bandwidth),
+        pace=pace,
         tolerance=(tolerance, tolerance, _HEADING_TOLERANCE),
         hold_radius=parameters.hold_radius or radius,
         vane=vane,
@@ -177,6 +187,14 @@ def _eased_for_azimuths(law: LawGains, propulsion: Propulsion, bandwidth: float)
             observer=axis.observer / pace,
         )
     )
+
+
+def _eased_for_ramps(vane: VaneGains, vessel: Vessel, pace: Pace, agility: Velocity) -> VaneGains:
+    """Weak drives take most of their ramp to start or stop a turn. A short pendulum would ring."""
+    moment = resistance(vessel.hull, 0.0, 0.0, vane.turn_share * pace.turn_rate).yaw
+    share = min(1.0, moment / (agility.yaw_rate * vessel.hull.inertia.yaw))
+    sweep = share * max(drive.ramp for drive in vessel.thrusters)
+    return vane._replace(pendulum=vane.pendulum * clip(sweep / _BRISK_SWEEP, 1.0, 1.5))
 
 
 def _agility(vessel: Vessel, authority: Authority) -> Velocity:
