@@ -4,22 +4,21 @@ vessel: wamv-x
 task:
   period: 0.3
   missions: 0.1
-  storms: 0.5
+  storms: 0.4
   costs:
     fine_cross_track: 0.03
     speed: 0.06
     fine_speed: 0.03
     heading: 0.1
     fine_heading: 0.05
-    thrust_variation: 0.56
-steps: 34000000
+    thrust_variation: 0.53
+steps: 30000000
 boats: 1024
 sisters: 4
 sister_critic: true
 evening: 0.1
 mirror: true
 hindsight: true
-actor: [96, 64]
 activation: relu
 learning_rate: 0.002
 anneal: true

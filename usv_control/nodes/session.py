@@ -1,5 +1,6 @@
 """One rclpy node with its own context and the fastest executor that this ROS has."""
 
+import faulthandler
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
@@ -16,6 +17,9 @@ try:
     from rclpy.experimental.events_executor import EventsExecutor as Executor
 except ImportError:  # Humble
     from rclpy.executors import SingleThreadedExecutor as Executor
+
+_LONGEST_FAREWELL = 10.0
+_STANDARD_ERROR = 2
 
 
 @contextmanager
@@ -44,9 +48,23 @@ def session(
     try:
         yield node, executor
     finally:
-        executor.shutdown()
-        node.destroy_node()
-        context.try_shutdown()
+        with _or_die():
+            executor.shutdown()
+            node.destroy_node()
+            context.try_shutdown()
+
+
+@contextmanager
+def _or_die() -> Iterator[None]:
+    """Fast DDS can spin for ever, holding the GIL, if another process leaves at the same moment.
+
+    Without a launcher to kill it, such a node would keep its locks and bar the next run.
+    """
+    faulthandler.dump_traceback_later(_LONGEST_FAREWELL, file=_STANDARD_ERROR, exit=True)
+    try:
+        yield
+    finally:
+        faulthandler.cancel_dump_traceback_later()
 
 
 def message_class(ros_type: str) -> Any:
