@@ -13,10 +13,11 @@ task:
     fine_heading: 0.05
     thrust_variation: 0.53
 steps: 30000000
+seed: 1
 boats: 1024
 sisters: 4
 sister_critic: true
-evening: 0.1
+levelling: 0.1
 mirror: true
 hindsight: true
 activation: relu

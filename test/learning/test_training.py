@@ -120,7 +120,9 @@ def test_an_export_that_differs_from_its_original_replaces_nothing(tmp_path):
 
 def test_luck_that_sisters_share_teaches_neither_actor_nor_critic():
     def taught(luck):
-        buffer = SisterBuffer(5, Box(0, 1, (1,)), Box(0, 1, (1,)), n_envs=6, sisters=3)
+        buffer = SisterBuffer(
+            5, Box(0, 1, (1,)), Box(0, 1, (1,)), n_envs=6, sisters=3, levelling=0.3
+        )
         buffer.rewards[:] = np.random.default_rng(0).normal(size=(5, 6)) + luck.repeat(3, axis=1)
         buffer.compute_returns_and_advantage(torch.zeros(6), np.zeros(6))
         torch.manual_seed(0)

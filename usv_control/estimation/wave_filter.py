@@ -44,8 +44,6 @@ class WaveFilter(NamedTuple):
     """Of the state, to a parameter on which the known acceleration depends."""
     evidence: Row
     """The log-likelihood's slope and curvature in that parameter, summed until cleared."""
-    surprise: Row
-    """For position and velocity: the last innovation, in the deviations that were expected."""
 
 
 @kernel
@@ -59,7 +57,7 @@ def start_wave_filter(velocity: float, load: float, velocity_noise: float) -> Wa
         (0.0, 0.0, 0.0, 0.0, 0.0),
     ]
     state = [0.0, velocity, load, 0.0, 0.0]
-    return WaveFilter(state, covariance, [0.0] * 2, [0.0] * 2, [0.0] * 5, [0.0] * 2, [0.0] * 2)
+    return WaveFilter(state, covariance, [0.0] * 2, [0.0] * 2, [0.0] * 5, [0.0] * 2)
 
 
 @kernel
@@ -95,9 +93,15 @@ def correct(
 
 
 @kernel
+def surprise(axis: WaveFilter) -> float:
+    """The velocity's last innovation, in deviations of its white part."""
+    return float(axis.innovation[VELOCITY]) / math.sqrt(axis.scatter[VELOCITY] + 1e-18)
+
+
+@kernel
 def _measure(axis: WaveFilter, slow: int, wave: int, measured: float, noise: float) -> None:
     """The Kalman update for a measurement of the sum of two states."""
-    x, p, last, scatter, dx, evidence, surprise = axis
+    x, p, last, scatter, dx, evidence = axis
     innovation = measured - x[slow] - x[wave]
     # A sensor that is noisier than expected shows in the steps between innovations.
     scatter[slow] += _NOISE_MEMORY * ((innovation - last[slow]) ** 2 / 2 - scatter[slow])
@@ -106,7 +110,6 @@ def _measure(axis: WaveFilter, slow: int, wave: int, measured: float, noise: flo
     s, w = p[slow], p[wave]
     a, b, c, d, e = link = (s[0] + w[0], s[1] + w[1], s[2] + w[2], s[3] + w[3], s[4] + w[4])
     variance = link[slow] + link[wave] + max(noise, scatter[slow])
-    surprise[slow] = innovation / math.sqrt(variance)
     shift = dx[slow] + dx[wave]
     evidence[0] += innovation * shift / variance
     evidence[1] += shift * shift / variance

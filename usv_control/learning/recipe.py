@@ -39,7 +39,7 @@ class Recipe(Section):
     hindsight: bool = Field(False, description="The critic knows the coming gusts (PPO)")
     sisters: Count = Field(1, description="Boats judged together in one episode (PPO)")
     sister_critic: bool = Field(False, description="The critic learns how sisters differ")
-    evening: Annotated[float, NOT_BOOLEAN, Field(ge=0, le=1)] = Field(
+    levelling: Annotated[float, NOT_BOOLEAN, Field(ge=0, le=1)] = Field(
         0.3, description="With sister_critic: at 1 a calm teaches as much as a storm"
     )
     settings: dict[str, Any] = Field(

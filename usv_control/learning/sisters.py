@@ -18,7 +18,7 @@ from stable_baselines3.common.type_aliases import RolloutBufferSamples
 from torch import Tensor
 from torch.nn.utils import clip_grad_norm_
 
-_EVENING = 0.15
+_LEVELLING = 0.15
 """The power of its own spread by which a group's advantages are divided."""
 _LEAST_SPREAD = 0.1
 """Of the mean spread. It is added to each group's."""
@@ -38,9 +38,9 @@ class Lesson(NamedTuple):
 
 
 class SisterBuffer(RolloutBuffer):
-    def __init__(self, *args: Any, sisters: int, evening: float = 0.3, **kwargs: Any) -> None:
-        """`evening` takes the place of `_EVENING` in `lessons`."""
-        self._sisters, self._evening = sisters, evening
+    def __init__(self, *args: Any, sisters: int, levelling: float, **kwargs: Any) -> None:
+        """`levelling` takes the place of `_LEVELLING` in `lessons`."""
+        self._sisters, self._levelling = sisters, levelling
         super().__init__(*args, **kwargs)
 
     def get(self, batch_size: int | None = None) -> Generator[RolloutBufferSamples, None, None]:
@@ -49,7 +49,7 @@ class SisterBuffer(RolloutBuffer):
             groups = self.advantages.reshape(self.buffer_size, -1, self._sisters)
             own = groups - groups.mean(axis=2, keepdims=True)
             spread = own.std(axis=(0, 2), keepdims=True) + 1e-8
-            self.advantages = (own / spread**_EVENING).reshape(self.buffer_size, -1)
+            self.advantages = (own / spread**_LEVELLING).reshape(self.buffer_size, -1)
         return super().get(batch_size)
 
     def lessons(self, size: int) -> Iterator[Lesson]:
@@ -62,7 +62,7 @@ class SisterBuffer(RolloutBuffer):
         # Otherwise one storm in a batch would drown all that the other boats have to teach.
         spread = advantages.square().mean(dim=(0, 2), keepdim=True).sqrt()
         spread = spread + _LEAST_SPREAD * spread.mean() + 1e-8
-        advantages = advantages / spread**self._evening
+        advantages = advantages / spread**self._levelling
         weights = (1.0 / (spread * spread.mean())).expand(steps, -1, 1)
         rows = self.advantages.size // sisters
         whole = Lesson(

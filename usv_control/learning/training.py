@@ -94,7 +94,10 @@ def _learner(recipe: Recipe, course: Course, environment: VecEnv) -> BaseAlgorit
     algorithm = SisterPPO if recipe.sister_critic else ALGORITHMS[recipe.algorithm]
     if recipe.sisters > 1:
         settings["rollout_buffer_class"] = SisterBuffer
-        settings["rollout_buffer_kwargs"] = {"sisters": recipe.sisters, "evening": recipe.evening}
+        settings["rollout_buffer_kwargs"] = {
+            "sisters": recipe.sisters,
+            "levelling": recipe.levelling,
+        }
     if recipe.algorithm == "td3":
         spread = np.full(course.action_space.shape, recipe.exploration)
         settings["action_noise"] = NormalActionNoise(0.0 * spread, spread)

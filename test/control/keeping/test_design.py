@@ -44,3 +44,12 @@ def test_pitch_is_the_signed_root_of_the_share_of_thrust():
     left = T.propulsion.thrusters[0]
     pitches = [pitch(left, thrust) for thrust in (2353.5, 2353.5 / 2, 0.0, -250.0)]
     assert pitches == pytest.approx([1.0, math.sqrt(0.5), 0.0, -0.5])
+
+
+def test_only_weak_drives_that_ramp_get_a_longer_pendulum():
+    def pendulum(vessel, ramp):
+        return design_for(with_drives(vessel, ramp=ramp), KeeperParameters()).gains.vane.pendulum
+
+    weak, strong = benchmark_boat("wamv-differential"), load_vessel("wamv-differential")
+    assert pendulum(weak, 0.0) == pendulum(strong, 1.0) == TUNED.vane.pendulum
+    assert pendulum(weak, 2.0) == pytest.approx(1.5 * TUNED.vane.pendulum)

@@ -19,8 +19,8 @@ def _on_every_axis(design: Design, **values: float) -> Design:
 
 
 def _always_alert(design: Design) -> Design:
-    vigilance = design.gains.vigilance._replace(least=1.0)
-    return design._replace(gains=design.gains._replace(vigilance=vigilance))
+    alertness = design.gains.alertness._replace(least=1.0)
+    return design._replace(gains=design.gains._replace(alertness=alertness))
 
 
 ABLATIONS: dict[str, Callable[[Design], Design]] = {

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from usv_control.control.keeping.design import Design, axis_gains, law_gains
-from usv_control.control.keeping.drift import Drift, against_drift
-from usv_control.control.keeping.drive_lag import drive_lag
+from usv_control.control.keeping.drift import Drift, against_drift, confidence, forget_drift
+from usv_control.control.keeping.drive_lag import as_filed, drive_lag
 from usv_control.control.keeping.gains import AxisGains
 from usv_control.control.keeping.learning import Learnt
 from usv_control.control.keeping.perception import (
@@ -53,18 +53,23 @@ def actor_critic_wrench(
     axes, scale, actor = axis_gains(design, has_air), learnt.scale, learnt.actor.output
     wanted, passing_load = [0.0] * 3, unexplained(observer)
     waves, drift = riding_surely(design, belief.waves), law_gains(design, has_air).drift
+    if waves == 0.0:
+        forget_drift(surface.drift)
     for i in range(3):
         gains, (rocked, rocking) = axes[i], wave_motion(observer, i)
-        virtual = virtual_control(aim.error[i], scale[i] * gains.position, design.agility[i])
+        stiffness, against = scale[i] * gains.position, 0.0
+        if waves > 0.0 and i < 2:
+            sure = confidence(surface.drift, i, drift, aim.error[i] / design.tolerance[i], dt)
+            stiffness *= 1.0 - waves * (1.0 - sure) * (1.0 - drift.timid_share)
+            against = against_drift(surface.drift, i, drift, aim.error[i] + rocked, dt)
+            against *= sure * as_filed(design, learnt.lag)
+        virtual = virtual_control(aim.error[i], stiffness, design.agility[i])
         surface_rate = filter_surface(surface.velocity, i, virtual, gains.surface_time, dt)
         z = belief.velocity[i] - aim.velocity[i] - surface.velocity[i]
         load_share = gains.load_share + waves * (gains.wave_load_share - gains.load_share)
         load = actor[i] - load_share * passing_load[i]
         wanted[i] = surface_rate - scale[i] * gains.velocity * z + load
-        wanted[i] -= gains.wave_damper * rocking
-        if i < 2:
-            error, most = aim.error[i] + rocked, design.agility[i]
-            wanted[i] += waves * against_drift(surface.drift, i, drift, error, most, dt)
+        wanted[i] += waves * against - gains.wave_damper * rocking
     holding = minus(inertial_wrench(design.hull.inertia, wanted), wind)
     moving = wrench_for(design.hull, aim.acceleration, aim.velocity, NO_WRENCH)
     command = _drive(design, axes, learnt, surface, holding, moving, dt)

@@ -7,7 +7,7 @@ same way for a while, and one that is too quick chases the noise and errs each w
 import math
 from typing import NamedTuple
 
-from usv_control.control.keeping.gains import Vigilance
+from usv_control.control.keeping.gains import AlertnessGains
 from usv_control.kernels import Row, kernel
 from usv_control.vessel.frames import clip
 
@@ -27,7 +27,9 @@ def fully_alert() -> Alertness:
 
 
 @kernel
-def heed(alertness: Alertness, axis: int, gains: Vigilance, surprise: float, dt: float) -> None:
+def heed(
+    alertness: Alertness, axis: int, gains: AlertnessGains, surprise: float, dt: float
+) -> None:
     """The square has no upper bound, so a squall wakes it at once, and it calms down slowly."""
     share, bias = alertness
     kept = math.exp(-dt / gains.memory)

@@ -10,7 +10,7 @@ from usv_control.control.keeping.actor_critic import Surface, actor_critic_wrenc
 from usv_control.control.keeping.authority import Share
 from usv_control.control.keeping.critic import LESSONS
 from usv_control.control.keeping.design import PID, Design
-from usv_control.control.keeping.drift import no_drift
+from usv_control.control.keeping.drift import forget_drift, no_drift
 from usv_control.control.keeping.drive_lag import drive_lag
 from usv_control.control.keeping.drive_model import expect
 from usv_control.control.keeping.learning import Learnt, learn
@@ -154,7 +154,7 @@ def tick(
     else:
         reference = advance_reference(design.pace, last.reference, goal, belief.pose, dt)
         aim, observer, surface = tracking(reference, belief.pose), filters.observer, filters.surface
-        coming = plus(wind, gust, design.gains.learning.gust_lead)
+        coming = plus(wind, gust, design.gains.gust_lead)
         wrench = actor_critic_wrench(
             design, seen.has_air, learnt, surface, aim, belief, observer, coming, dt
         )
@@ -247,3 +247,4 @@ def _stand_by(filters: Filters, belief: Belief, seen: Sample, load: Wrench) -> N
     smooth(filters.surface.velocity, AT_REST, 1.0)
     smooth(filters.surface.holding, seen.achieved, 1.0)
     smooth(filters.surface.moving, NO_WRENCH, 1.0)
+    forget_drift(filters.surface.drift)

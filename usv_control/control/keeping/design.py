@@ -38,6 +38,8 @@ _STEERING_SWING = math.radians(60.0)
 _MUNK_MARGIN = 1.5
 _USUAL_TURN = math.radians(15.0)
 """Of an azimuth, to answer a gust."""
+_TURNING_COSTS = 0.5, 4.0
+"""Of each radian of phase that this takes: to the whole loop, and further to its stiffness."""
 _BRISK_SWEEP = 0.75
 """To the moment of the fastest turn, s."""
 _EASY_SHARE = 0.3
@@ -174,19 +176,23 @@ def _slowest_azimuth_rate(propulsion: Propulsion) -> float:
 def _eased_for_azimuths(law: LawGains, propulsion: Propulsion, bandwidth: float) -> LawGains:
     """A lead makes up for a propeller's lag, but only drives an azimuth into its rate limit.
 
-    That limit is a lag that grows with the demand, so the loop needs more damping and less else.
+    That limit is a lag that grows with the demand. So the loop is softer, leaves out its own lags,
+    and has no margin for a resonator.
     """
     turning = _USUAL_TURN / _slowest_azimuth_rate(propulsion)
-    pace, soft = 1.0 / (1.0 + bandwidth * turning / 2), 1.0 / (1.0 + 4.0 * bandwidth * turning)
-    return at_bandwidth(law, pace).on_each_axis(
+    if turning == 0.0:
+        return law
+    slower, softer = (1.0 / (1.0 + cost * bandwidth * turning) for cost in _TURNING_COSTS)
+    law = at_bandwidth(law, slower).on_each_axis(
         lambda axis: axis._replace(
-            position=soft * axis.position,
-            surface_time=soft * axis.surface_time,
-            play_time=soft * axis.play_time,
+            position=softer * axis.position,
+            surface_time=softer * axis.surface_time,
+            play_time=softer * axis.play_time,
             drive_time=axis.drive_time + 1.5 * turning,
-            observer=axis.observer / pace,
+            observer=axis.observer / slower,
         )
     )
+    return law._replace(drift=law.drift._replace(stiffness=0.0))
 
 
 def _eased_for_ramps(vane: VaneGains, vessel: Vessel, pace: Pace, agility: Velocity) -> VaneGains:

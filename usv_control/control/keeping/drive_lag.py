@@ -19,6 +19,8 @@ _FIRST_DOUBT = 0.3
 _FEIGNED, _REAL = 0.55, 0.8
 """The power of the load over that of the thrust, at the waves' frequency."""
 _UNLEARNING_TIME = 5.0
+_HARMLESS_PHASE = 0.2
+"""Of the extra lag, at the bandwidth, rad."""
 
 
 EXTRA, _INFORMATION = range(2)
@@ -28,6 +30,12 @@ EXTRA, _INFORMATION = range(2)
 @kernel
 def drive_lag(design: Design, fit: Row) -> float:
     return design.lag + float(fit[EXTRA])
+
+
+@kernel
+def as_filed(design: Design, fit: Row) -> float:
+    """From 1 while the drives seem as quick as the vessel file says, to 0 once they are not."""
+    return clip(2.0 - design.bandwidth * float(fit[EXTRA]) / _HARMLESS_PHASE, 0.0, 1.0)
 
 
 @kernel

@@ -54,6 +54,10 @@ class DriftGains(NamedTuple):
     frequency: PerSecond
     damping: float
     lead: Seconds
+    alarm: float
+    """The slow error on one axis that may mean ringing, in the vessel's own scale of error."""
+    timid_share: float
+    """What is left of K_η beyond that."""
 
 
 class LawGains(NamedTuple):
@@ -65,7 +69,7 @@ class LawGains(NamedTuple):
         return self._replace(translation=change(self.translation), yaw=change(self.yaw))
 
 
-class Vigilance(NamedTuple):
+class AlertnessGains(NamedTuple):
     """How the observer's bandwidth follows its innovations."""
 
     memory: Seconds
@@ -104,8 +108,6 @@ class LearningGains(NamedTuple):
     """How far each second of it turns the gains down."""
     manoeuvre_time: Seconds
     """As `drive_time`, for the reference's wrench, which has no noise to amplify."""
-    gust_lead: float
-    """How much of the anemometer's lag is made up for."""
 
 
 class PidAxis(NamedTuple):
@@ -153,11 +155,13 @@ class VaneGains(NamedTuple):
 class Gains(NamedTuple):
     law: LawGains
     law_with_air: LawGains
-    vigilance: Vigilance
+    alertness: AlertnessGains
     learning: LearningGains
     pid: PidGains
     pid_with_air: PidGains
     vane: VaneGains
+    gust_lead: PerSecond
+    """How much of the anemometer's lag is made up for. A slow loop would gain only its noise."""
 
 
 TUNED = Gains(
@@ -172,7 +176,7 @@ TUNED = Gains(
             tolerance=0.5,
             least_scale=0.4,
             wave_share=0.246,
-            wave_scale=1.02,
+            wave_scale=1.0,
             wave_observer=0.448,
             wave_damper=0.3,
             load_share=1.0,
@@ -196,14 +200,16 @@ TUNED = Gains(
             wave_load_share=0.75,
             play_time=0.55,
         ),
-        drift=DriftGains(stiffness=0.738, frequency=0.357, damping=0.28, lead=1.62),
+        drift=DriftGains(
+            stiffness=0.738, frequency=0.357, damping=0.28, lead=1.62, alarm=5.5, timid_share=0.4
+        ),
     ),
     law_with_air=LawGains(
         translation=AxisGains(
             position=0.805,
             velocity=1.39,
             surface_time=0.714,
-            drive_time=0.161,
+            drive_time=0.19,
             observer=2.5,
             fix_time=0.8,
             tolerance=0.368,
@@ -233,9 +239,11 @@ TUNED = Gains(
             wave_load_share=0.75,
             play_time=0.826,
         ),
-        drift=DriftGains(stiffness=0.696, frequency=0.356, damping=0.28, lead=1.15),
+        drift=DriftGains(
+            stiffness=0.696, frequency=0.356, damping=0.28, lead=1.15, alarm=5.5, timid_share=0.4
+        ),
     ),
-    vigilance=Vigilance(memory=1.2, rate=0.0213, threshold=0.837, least=0.08),
+    alertness=AlertnessGains(memory=1.2, rate=0.0213, threshold=0.837, least=0.08),
     learning=LearningGains(
         interval=2.0,
         discount=0.9,
@@ -253,7 +261,6 @@ TUNED = Gains(
         most_lag=2.0,
         lag_caution=0.356,
         manoeuvre_time=0.2,
-        gust_lead=1.01,
     ),
     pid=PidGains(
         translation=PidAxis(
@@ -293,6 +300,7 @@ TUNED = Gains(
         flow_patience=12.0,
         flow_damping=3.0,
     ),
+    gust_lead=0.3,
 )
 
 

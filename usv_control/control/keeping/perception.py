@@ -19,6 +19,7 @@ from usv_control.estimation.wave_filter import (
     correct,
     predict,
     start_wave_filter,
+    surprise,
 )
 from usv_control.estimation.wave_period import (
     FLAT_WATER,
@@ -131,7 +132,7 @@ def observe(
     for i in range(3):
         gains, noise = axes[i], _VELOCITY_NOISE[i]
         bandwidth = gains.observer * alertness.share[i]
-        bandwidth *= 1.0 - ridden * waves.certainty * (1.0 - gains.wave_observer)
+        bandwidth *= 1.0 - riding_surely(design, waves) * (1.0 - gains.wave_observer)
         wave_noise = ridden * gains.wave_share * 4.0 * damping**2 * waves.density[i]
         spectrum = Spectrum(
             noise * gains.fix_time**2,
@@ -144,8 +145,7 @@ def observe(
         predict(observer.axes[i], spectrum, known[i] - explained[i], by_lag[i], dt)
         if seen.interval > 0.0:
             correct(observer.axes[i], spectrum, moved[i], track.velocity[i], seen.interval)
-            surprise = observer.axes[i].surprise[VELOCITY]
-            heed(alertness, i, design.gains.vigilance, surprise, seen.interval)
+            heed(alertness, i, design.gains.alertness, surprise(observer.axes[i]), seen.interval)
 
     surge, sway, yaw = observer.axes[0].state, observer.axes[1].state, observer.axes[2].state
     east, north = to_earth(heading, surge[POSITION], sway[POSITION])
