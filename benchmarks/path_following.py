@@ -73,6 +73,17 @@ def accuracy() -> Iterator[str]:
             yield row("", "", *("{} {:.3f} ({:.3f} to {:.3f})".format(n, *v) for n, v in ratios))
 
 
+def seeds() -> Iterator[str]:
+    """Field wind on layout X. A few storms make much of the error, so seeds differ."""
+    vessel, sailed = load_vessel("wamv-x"), []
+    for seed in (0, *range(20270102, 20270106)):
+        episodes = list(islice(Protocol(vessel).episodes("field", "wind", seed), 1000))
+        sailed.append([sail(Contestant.named(law, vessel), episodes) for law in ("policy", "pid")])
+        yield row(seed, *(f"{value:.3f}" for value in against(*sailed[-1]).values()))
+    ratios = summary(against, *map(np.concatenate, zip(*sailed, strict=True))).values()
+    yield row("all", *("{:.3f} ({:.3f} to {:.3f})".format(*value) for value in ratios))
+
+
 def variations() -> Iterator[str]:
     """Field wind on layout X, without an anemometer and in gusts that nothing was trained for."""
     vessel = load_vessel("wamv-x")
@@ -200,7 +211,10 @@ def _micros(call: Callable[[], object]) -> float:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (accuracy, variations, agreement, training, inference)}
+    parts = {
+        part.__name__: part
+        for part in (accuracy, seeds, variations, agreement, training, inference)
+    }
     for name in sys.argv[1:] or parts:
         print(f"\n{name}")
         for line in parts[name]():

@@ -37,7 +37,7 @@ from usv_control.signals import NO_WRENCH, Situation
 from usv_control.sim.plant import Boat, Plant
 from usv_control.vessel.description import load_vessel
 
-SEEDS = range(101, 106)
+SEEDS, MANY_SEEDS = range(101, 106), range(101, 131)
 LAWS = ("pid", "actor-critic")
 SENSORS = {False: "no anemometer", True: "anemometer"}
 COLUMNS = [(law, air) for air in SENSORS for law in LAWS]
@@ -46,8 +46,8 @@ COLUMN_NAMES = [f"{law}, {SENSORS[air]}" for law, air in COLUMNS]
 Rows = Iterator[Sequence[str]]
 
 
-def logs(scenario: Scenario, design: Design, air: bool) -> list[Log]:
-    return [run_trial(scenario, design, seed, air, fast=True) for seed in SEEDS]
+def logs(scenario: Scenario, design: Design, air: bool, seeds: range = SEEDS) -> list[Log]:
+    return [run_trial(scenario, design, seed, air, fast=True) for seed in seeds]
 
 
 def scores(scenario: Scenario, design: Design, air: bool) -> Scores:
@@ -109,13 +109,15 @@ def waves() -> Rows:
     yield (
         "Period, s",
         "Sensors",
+        "Seeds",
         "Variation, N/s",
         "÷ unfiltered",
         "Slow error, cm",
         "÷ unfiltered",
     )
     base = ten_scenarios()["wave"]
-    for period, air in ((4.0, True), (4.0, False), (2.5, True), (6.0, True), (9.0, True)):
+    cases = (4.0, True), (4.0, False), (2.5, True), (6.0, True), (9.0, True)
+    for period, air, seeds in ((4.0, True, MANY_SEEDS), *((*case, SEEDS) for case in cases)):
         weather = base.conditions.weather._replace(wave_period=period)
         case = replace(base, conditions=base.conditions._replace(weather=weather))
         on, off = (
@@ -123,12 +125,12 @@ def waves() -> Rows:
                 [(score(case, g).variation, 100 * low_frequency_error(case, g)) for g in runs], 0
             )
             for runs in (
-                logs(case, contender(case), air),
-                logs(case, ABLATIONS["no wave filter"](contender(case)), air),
+                logs(case, contender(case), air, seeds),
+                logs(case, ABLATIONS["no wave filter"](contender(case)), air, seeds),
             )
         )
         cells = (f"{on[0]:.0f}", f"{on[0] / off[0]:.3f}", f"{on[1]:.1f}", f"{on[1] / off[1]:.2f}")
-        yield (f"{period:g}", SENSORS[air], *cells)
+        yield (f"{period:g}", SENSORS[air], str(len(seeds)), *cells)
 
 
 def imperfect() -> Rows:

@@ -27,7 +27,10 @@ class Family(str, Enum):
 SEARCHES: dict[Family, tuple[tuning.Measure, str | tuple[str, ...]]] = {
     Family.ACTOR_CRITIC: (partial(measure_actor_critic, anemometer=False), "law."),
     Family.ACTOR_CRITIC_WITH_AIR: (partial(measure_actor_critic, anemometer=True), "law_with_air."),
-    Family.LEARNING: (partial(measure_actor_critic, anemometer=True), ("learning.", "alertness.", "gust_lead")),
+    Family.LEARNING: (
+        partial(measure_actor_critic, anemometer=True),
+        ("learning.", "alertness.", "gust_lead"),
+    ),
     Family.PID: (partial(measure_pid, anemometer=False), "pid."),
     Family.PID_WITH_AIR: (partial(measure_pid, anemometer=True), "pid_with_air."),
     Family.WEATHERVANE: (measure_weathervane, "vane."),

@@ -102,7 +102,12 @@ class LiveGraph:
         def is_heard() -> bool:
             matched = publisher.get_subscription_count()
             readers = self.node.get_subscriptions_info_by_topic(publisher.topic_name)
-            onlookers = sum(reader.node_name.startswith(_ONLOOKERS) for reader in readers)
+            # A reader that asks for latching is not matched with this publisher.
+            onlookers = sum(
+                reader.node_name.startswith(_ONLOOKERS)
+                and reader.qos_profile.durability != DurabilityPolicy.TRANSIENT_LOCAL
+                for reader in readers
+            )
             return bool(not listeners or matched - onlookers >= listeners)
 
         self.wait_for(is_heard, f"a reader of {topic}")
