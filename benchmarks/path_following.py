@@ -41,6 +41,7 @@ CONDITIONS: tuple[tuple[Tier, Weather, with_windage, int], ...] = (
     ("ideal", "wind", 1000),
     ("field", "wind", 1000),
 )
+SEEDS = (0, *range(20270102, 20270106))
 COLUMNS = {
     "goal_rate": ".1%",
     "speed_mean_mps": ".2f",
@@ -76,7 +77,7 @@ def accuracy() -> Iterator[str]:
 def seeds() -> Iterator[str]:
     """Field wind on layout X. A few storms make much of the error, so seeds differ."""
     vessel, sailed = load_vessel("wamv-x"), []
-    for seed in (0, *range(20270102, 20270106)):
+    for seed in SEEDS:
         episodes = list(islice(Protocol(vessel).episodes("field", "wind", seed), 1000))
         sailed.append([sail(Contestant.named(law, vessel), episodes) for law in ("policy", "pid")])
         yield row(seed, *(f"{value:.3f}" for value in against(*sailed[-1]).values()))

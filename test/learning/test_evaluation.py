@@ -2,7 +2,7 @@ import math
 import runpy
 from dataclasses import replace
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path as File
 
 import numpy as np
@@ -28,10 +28,10 @@ benchmark = runpy.run_path(str(File(__file__).parents[2] / "benchmarks" / "path_
 
 
 @cache
-def scored(law, layout, tier, weather, count):
+def scored(law, layout, tier, weather, count, seeds=(0,)):
     vessel = load_vessel(layout)
-    episodes = islice(Protocol(vessel).episodes(tier, weather, seed=0), count)
-    return scores(sail(Contestant.named(law, vessel), episodes))
+    episodes = (islice(Protocol(vessel).episodes(tier, weather, seed), count) for seed in seeds)
+    return scores(sail(Contestant.named(law, vessel), chain(*episodes)))
 
 
 def pushing(*action):
@@ -121,7 +121,8 @@ def test_the_policy_is_five_times_as_accurate_as_the_paper_in_ideal_wind():
 
 
 def test_in_field_wind_the_policy_beats_the_tuned_pid_with_no_more_thrust_variation():
-    policy, pid = (scored(law, "wamv-x", "field", "wind", 1000) for law in ("policy", "pid"))
+    seeds = benchmark["SEEDS"]
+    policy, pid = (scored(law, "wamv-x", "field", "wind", 1000, seeds) for law in ("policy", "pid"))
     assert policy["goal_rate"] >= 0.98
     assert policy["speed_mean_mps"] >= 2.2
     assert policy["cross_track_mean_m"] <= 0.24

@@ -1,17 +1,19 @@
 import pytest
 
-from usv_control.analysis.dp.scenarios import GUSTS, benchmark_boat, with_drives
+from usv_control.analysis.dp.scenarios import benchmark_boat, ten_scenarios, with_drives
 from usv_control.control.keeping.drift import confidence, no_drift
 from usv_control.control.keeping.gains import TUNED
 from usv_control.vessel.description import load_vessel
 
-WAVES = GUSTS._replace(wave_force=40.0, wave_moment=40.0, wave_period=5.0)
+WAVES = ten_scenarios()["azimuth"].conditions.weather._replace(
+    wave_force=40.0, wave_moment=40.0, wave_period=5.2
+)
 
 
 @pytest.mark.parametrize("boat", [load_vessel("wamv-h"), benchmark_boat("wamv-h")])
 def test_azimuths_do_not_ring_in_waves(voyage, boat):
     ours, pid = (voyage(boat, WAVES, law=law).sail(80).sail(80) for law in ("actor-critic", "pid"))
-    assert ours.rms < 1.1 * pid.rms
+    assert ours.rms < 0.9 * pid.rms
 
 
 def test_drives_that_are_slow_enough_to_feign_waves_do_not_set_the_resonator_going(voyage):
