@@ -197,6 +197,10 @@ def test_a_boat_halted_by_the_fence_in_a_beam_wind_keeps_room_for_a_gust():
     assert run_with_faults(100364, 60.0).violation == ""
 
 
+def test_a_swerve_that_the_drives_cannot_give_is_not_counted_on_to_miss_an_island():
+    assert run_with_faults(106696, 20.0).closest > 0.5
+
+
 def test_undisturbed_runs_raise_no_false_alarm():
     failures = {seed: run_without_faults(seed, 120.0).violation for seed in range(10)}
     assert {seed: why for seed, why in failures.items() if why} == {}
