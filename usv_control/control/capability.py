@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from usv_control.control.allocation import allocate
 from usv_control.signals import Wrench
+from usv_control.vessel.frames import clip
 from usv_control.vessel.propulsion import Propulsion, idle_drives
 
 _AMPLE_TIME = 30.0
@@ -19,6 +20,14 @@ class Capability(NamedTuple):
     turning: float
     can_follow: bool
     """Whether it can drive ahead and turn either way at once."""
+
+    def limit(self, wrench: Wrench, share: float = 1.0) -> Wrench:
+        """`wrench`, with each axis held to `share` of the most."""
+        return Wrench(
+            clip(wrench.surge, -share * self.astern, share * self.ahead),
+            clip(wrench.sway, -share * self.sideways, share * self.sideways),
+            clip(wrench.yaw, -share * self.turning, share * self.turning),
+        )
 
 
 def attainable(propulsion: Propulsion, demand: Wrench) -> Wrench:

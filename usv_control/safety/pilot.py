@@ -2,7 +2,6 @@
 
 import math
 
-from usv_control.control.capability import Capability
 from usv_control.guidance.fence import Fence
 from usv_control.safety.fence_guard import FenceGuard
 from usv_control.safety.freshness import NEVER
@@ -12,7 +11,6 @@ from usv_control.safety.reports import FOLLOWER, KEEPER, Order, ReferenceStatus,
 from usv_control.safety.vetting import Verdict
 from usv_control.signals import Odometry, Pose, Wrench
 from usv_control.vessel.description import Vessel
-from usv_control.vessel.frames import clip
 
 _SURVEY_PERIOD = 0.095
 
@@ -118,7 +116,7 @@ class Pilot:
         if not reference.reached:
             may_lead_away = self.outside_fence and reference.vetted_against is not guard.fence
             # A demand beyond the drives is cautious as to distance, but swerves more than the boat.
-            thrusts = dict.fromkeys((helm.within_reach(coming), _limited(coming, helm.able)))
+            thrusts = dict.fromkeys((helm.within_reach(coming), helm.able.limit(coming)))
             self.near_fence = may_lead_away or any(
                 guard.must_stop(odometry, thrust, helm.able) for thrust in thrusts
             )
@@ -158,11 +156,3 @@ class Pilot:
         if speed is None:
             speed = reference.planned_speed() or self._vessel.cruise_speed
         return min(speed, self._vessel.max_speed)
-
-
-def _limited(wrench: Wrench, able: Capability) -> Wrench:
-    return Wrench(
-        clip(wrench.surge, -able.astern, able.ahead),
-        clip(wrench.sway, -able.sideways, able.sideways),
-        clip(wrench.yaw, -able.turning, able.turning),
-    )

@@ -85,15 +85,11 @@ class Stopping:
         return track
 
     def _brake(self, velocity: Velocity, load: Vector, able: Capability) -> Wrench:
-        inertia, share = self._hull.inertia, _BRAKING_SHARE
+        inertia = self._hull.inertia
         surge = -inertia.surge * velocity.surge / _BRAKING_TIME - load.x
         sway = -inertia.sway * velocity.sway / _BRAKING_TIME - load.y
         yaw = -inertia.yaw * velocity.yaw_rate / _BRAKING_TIME
-        return Wrench(
-            clip(surge, -share * able.astern, share * able.ahead),
-            clip(sway, -share * able.sideways, share * able.sideways),
-            clip(yaw, -share * able.turning, share * able.turning),
-        )
+        return able.limit(Wrench(surge, sway, yaw), _BRAKING_SHARE)
 
     def _ease(
         self, thrust: Wrench, brake: Wrench, paused: float, dt: float

@@ -129,10 +129,11 @@ def observe(
     moved = (ahead, aside, wrap(fix.yaw - last.fix.yaw))
     damping, alertness = design.gains.learning.wave_damping, observer.alertness
     axes, ridden = axis_gains(design, seen.has_air), riding(design, waves)
+    surely = riding_surely(design, waves)
     for i in range(3):
         gains, noise = axes[i], _VELOCITY_NOISE[i]
         bandwidth = gains.observer * alertness.share[i]
-        bandwidth *= 1.0 - riding_surely(design, waves) * (1.0 - gains.wave_observer)
+        bandwidth *= 1.0 - surely * (1.0 - gains.wave_observer)
         wave_noise = ridden * gains.wave_share * 4.0 * damping**2 * waves.density[i]
         spectrum = Spectrum(
             noise * gains.fix_time**2,
