@@ -23,6 +23,7 @@ ORIGIN = Pose(0.0, 0.0, 0.0)
 
 @dataclass
 class Record:
+    period: float
     demands: list = field(default_factory=list)
     poses: list = field(default_factory=list)
     velocities: list = field(default_factory=list)
@@ -31,7 +32,7 @@ class Record:
 
     @property
     def seconds(self):
-        return len(self.demands) / 10
+        return round(len(self.demands) * self.period, 9)
 
     @property
     def laws(self):
@@ -46,7 +47,7 @@ class Trip:
     def __init__(self, vessel, points, start=ORIGIN, weather=BREEZE, noise=NOISE, **parameters):
         self.follower = PathFollower(vessel, FollowerParameters(**parameters))
         self.allocator = Allocator(vessel)
-        self.plant = Plant(Boat(vessel, 0.05, start), weather, noise, seed=1)
+        self.plant = Plant(Boat(vessel, self.follower.period / 2, start), weather, noise, seed=1)
         self.has_air, self.failed, self.achieved = True, frozenset(), NO_WRENCH
         self.follower.engage(self.seen())
         self.replan(points)
@@ -66,10 +67,11 @@ class Trip:
 
     def sail(self, speed, seconds=200):
         """Until the monitor would hand over to the station keeper, or the time is up."""
-        record, boat, drives = Record(), self.plant.boat, self.allocator.drives
+        period = self.follower.period
+        record, boat, drives = Record(period), self.plant.boat, self.allocator.drives
         while record.seconds < seconds and not record.arrived:
-            demand = self.follower.step(0.1, speed, self.seen())
-            self.achieved = self.allocator.allocate(demand.wrench, 0.1)
+            demand = self.follower.step(period, speed, self.seen())
+            self.achieved = self.allocator.allocate(demand.wrench, period)
             self.plant.step(drives.thrust, drives.azimuth)
             self.plant.step(drives.thrust, drives.azimuth)
             self.progress.update(boat.pose.x, boat.pose.y)

@@ -1,6 +1,6 @@
 """The floor: empty rclpy nodes with our hops, messages and rates, on the fastest executor.
 
-python floor.py NODE STEERING RATE PORT {objects,bytes}
+python floor.py NODE STEERING KEEPER_RATE FOLLOWER_RATE PORT {objects,bytes}
 
 With `bytes` it builds no message objects, as our nodes do not, and has no recorder at all.
 """
@@ -37,19 +37,21 @@ TYPES = {
 
 
 class Floor(Node):
-    def __init__(self, name: str, steering: str, rate: float, port: str, raw: bool) -> None:
+    def __init__(
+        self, name: str, steering: str, rates: dict[str, float], port: str, raw: bool
+    ) -> None:
         super().__init__(name, namespace="usv", enable_rosout=False)
         self._raw = raw
         if name in CONTROLLERS:
             self.hear("odom", "anemometer", "wrench/achieved", "order")
-            period = 0.1 if name == "path_follower" else 1 / rate
-            self.create_timer(period, self.sender(*[f"{name}/wrench"] * (name == steering)))
+            tick = self.sender(*[f"{name}/wrench"] * (name == steering))
+            self.create_timer(1 / rates[name], tick)
             self.create_timer(0.5 if name == steering else 0.05, self.sender(f"{name}/report"))
         elif name == "safety_monitor":
             command = self.sender("thrusters/command", "wrench/achieved")
             self.hear("odom", "anemometer", *(topic for topic in TYPES if "report" in topic))
             self.hear(f"{steering}/wrench", then=command)
-            self.create_timer(0.02, command if steering == "path_follower" else self.sender())
+            self.create_timer(0.02, command if rates[steering] < 50 else self.sender())
             self.create_timer(0.1, self.sender("status", "order"))
         elif name == "thrusters":
             wire, state = os.open(port, os.O_WRONLY | os.O_NOCTTY), self.sender("thrusters/state")
@@ -95,10 +97,11 @@ def sample(kind: Any) -> Any:
 
 
 if __name__ == "__main__":
-    name, steering, rate, port, messages = sys.argv[1:]
+    name, steering, keeper_rate, follower_rate, port, messages = sys.argv[1:]
+    rates = {"station_keeper": float(keeper_rate), "path_follower": float(follower_rate)}
     rclpy.init(args=["--ros-args", "--disable-external-lib-logs"])
     executor = EventsExecutor()
-    executor.add_node(Floor(name, steering, float(rate), port, messages == "bytes"))
+    executor.add_node(Floor(name, steering, rates, port, messages == "bytes"))
     settle(NODES[name].priority if name in NODES else 0)
     while True:
         executor.spin_once(timeout_sec=1.0)

@@ -15,18 +15,28 @@ import yaml
 from world import BAUD, VESSEL, World, running_world
 
 from usv_control import shipped
+from usv_control.control.following.parameters import FollowerParameters
 from usv_control.control.following.policy import Policy
 from usv_control.nodes import isolation
 from usv_control.nodes.process import die_with
 from usv_control.vessel.description import load_vessel
 
 STACKS = ("ours", "floor", "floor on bytes", "conventional")
-STEERED_BY = {"holding": "station_keeper", "following": "path_follower"}
+STEERED_BY = {
+    "holding": "station_keeper",
+    "following": "path_follower",
+    "following slowly": "path_follower",
+}
 _HERE = Path(__file__).parent
 _STEPS = {
-    "holding": {"hold": {"x": 0, "y": 0, "heading": 90, "seconds": 86400}},
-    "following": {"follow": [[0, 0], *([20 * k, 6 * (k % 2)] for k in range(1, 400))]},
+    "station_keeper": {"hold": {"x": 0, "y": 0, "heading": 90, "seconds": 86400}},
+    "path_follower": {"follow": [[0, 0], *([20 * k, 6 * (k % 2)] for k in range(1, 400))]},
 }
+
+
+def follower_rate(task: str, rate: float) -> float:
+    """Unless the task is to follow at `rate`, the follower keeps its default."""
+    return rate if task == "following" else FollowerParameters().rate
 
 
 class Running:
@@ -88,6 +98,7 @@ def _commands(stack: str, task: str, rate: float, folder: Path) -> list[list[obj
         options = (
             STEERED_BY[task],
             rate,
+            follower_rate(task, rate),
             folder / "port",
             "objects" if stack == "floor" else "bytes",
         )
@@ -102,9 +113,11 @@ def _commands(stack: str, task: str, rate: float, folder: Path) -> list[list[obj
             "board": {"protocol": "line", "port": "port", "baud": BAUD, "thrusters": thrusters}
         },
         "keeper": {"rate": rate},
+        "follower": {"rate": follower_rate(task, rate)},
         "recorder": {"folder": "logs"},
     }
-    (folder / "mission.yaml").write_text(yaml.safe_dump({"version": 1, "steps": [_STEPS[task]]}))
+    step = _STEPS[STEERED_BY[task]]
+    (folder / "mission.yaml").write_text(yaml.safe_dump({"version": 1, "steps": [step]}))
     (folder / "boat.yaml").write_text(yaml.safe_dump(parameters))
     program = ["-m", "usv_control.cli"] if stack == "ours" else [_HERE / "conventional.py"]
     return [[*program, "run", folder / "boat.yaml", "--arm"]]

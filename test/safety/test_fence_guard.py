@@ -24,11 +24,11 @@ def furthest_east(trial, seconds):
     return furthest
 
 
+@pytest.mark.parametrize("rate", [10, 50])
 @pytest.mark.parametrize("vessel", LAYOUTS)
-def test_a_policy_that_charges_the_fence_downwind_never_crosses_it_however_often_resumed(vessel):
-    trial = armed(
-        ONSHORE | {"vessel": vessel}, mission=mission_of(follow((0, 0), (9, 0)), fence=30)
-    )
+def test_a_policy_that_charges_the_fence_downwind_never_crosses_it_though_resumed(vessel, rate):
+    settings = ONSHORE | {"vessel": vessel, "follower.rate": rate}
+    trial = armed(settings, mission=mission_of(follow((0, 0), (9, 0)), fence=30))
     trial.tamper(topics.FOLLOWER_WRENCH, lambda asked: replace(asked, wrench=Wrench(9e3, 0.0, 0.0)))
     trial.send(topics.PATH, polyline((0, 0), (-15, 0), (-15, 15)))
     furthest = []

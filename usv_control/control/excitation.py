@@ -99,6 +99,9 @@ class Exciter:
         if parameters.law != LAW:
             raise InputError(f"the law {LAW} cannot be left while the graph runs")
 
+    def review(self) -> None:
+        """Nothing is left for later."""
+
     def last_inference(self) -> dict[str, float]:
         """There is no policy."""
         return {}

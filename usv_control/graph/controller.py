@@ -86,6 +86,10 @@ class ControllerNode(ABC):
         """None if the order cannot be carried out yet."""
 
     @abstractmethod
+    def review(self) -> None:
+        """The part of a tick that can wait until its wrench has gone out."""
+
+    @abstractmethod
     def retune(self, parameters: Parameters) -> None: ...
 
     @abstractmethod
@@ -146,6 +150,7 @@ class ControllerNode(ABC):
         busy = time.perf_counter() - began
         if demand:
             self._publish_wrench(StampedWrench(now, demand.wrench))
+            self.review()
             self._timing.steered(busy, now - odometry.stamp)
             if last is None or demand.law != last.law:
                 self._report()

@@ -39,7 +39,8 @@ class EstimatorNode:
         bus.subscribe(topics.RATE_OF_TURN, self._if_timely(navigator.rate_of_turn))
         bus.subscribe(topics.IMU, self._if_timely(navigator.imu))
         bus.subscribe(topics.ACHIEVED, self._if_timely(navigator.thrust))
-        bus.every(1.0 / setup.parameters.keeper.rate, self._tick)
+        rate = max(setup.parameters.keeper.rate, setup.parameters.follower.rate)
+        bus.every(1.0 / rate, self._tick)
         if setup.datum:
             self._adopt(setup.datum)
         else:

@@ -29,6 +29,9 @@ class PathFollowerNode(ControllerNode):
     def retune(self, parameters: Parameters) -> None:
         self.follower.retune(parameters.follower)
 
+    def review(self) -> None:
+        self.follower.review()
+
     def insight(self) -> Mapping[str, float]:
         return self.follower.last_inference()
 

@@ -32,6 +32,7 @@ from usv_control.safety.vetting import Verdict, Vetting
 from usv_control.signals import Air, Fix, Heading, Pose, StampedWrench, Thrusts
 
 _PERIOD = 0.02
+_PACING = 1.5 * _PERIOD
 _STATUS_PERIOD = 0.1
 _WAIT_FOR_AZIMUTHS = 2.0
 
@@ -57,7 +58,7 @@ class SafetyMonitorNode:
         self._bus, self._vessel = bus, vessel
         self._sender = f"{MONITOR}@{bus.now():.3f}"
         self._silent_until = bus.now() + _WAIT_FOR_AZIMUTHS
-        self._keeper_stepped = NEVER
+        self._paced = NEVER
         self._order = self.monitor.order
         self._route: Route | None = None
         self._announcer = Announcer(bus)
@@ -137,15 +138,18 @@ class SafetyMonitorNode:
         self._step()
 
     def _on_follower_wrench(self, asked: StampedWrench) -> None:
-        follower = self._evidence.follower
-        if follower.ask(asked, self._bus.now()) and follower.has_answered:
-            self.monitor.pilot.look_again()
+        follower, now = self._evidence.follower, self._bus.now()
+        quick = asked.stamp - follower.asked.stamp < _PACING
+        if follower.ask(asked, now) and follower.has_answered:
+            self._paced = now if quick else self._paced
+            if self.monitor.pilot.is_fenced or not quick:
+                self.monitor.pilot.look_again()
             self._step()
 
     def _on_keeper_wrench(self, asked: StampedWrench) -> None:
         keeper, now = self._evidence.keeper, self._bus.now()
         if keeper.ask(asked, now) and keeper.has_answered:
-            self._keeper_stepped = now
+            self._paced = now
             self._step()
 
     def _on_report(self, watch: ControllerWatch, report: ControllerReport) -> None:
@@ -176,8 +180,8 @@ class SafetyMonitorNode:
         return Reply(True, f"{machine.mode.value}: {machine.cause}") if reply.success else reply
 
     def _tick(self) -> None:
-        """The keeper's wrenches pace the monitor while they come; otherwise this does."""
-        if self._bus.now() - self._keeper_stepped > 1.5 * _PERIOD:
+        """The keeper's wrenches pace the monitor, or a quick follower's; otherwise this does."""
+        if self._bus.now() - self._paced > _PACING:
             self._step()
 
     def _step(self) -> None:

@@ -27,6 +27,9 @@ class StationKeeperNode(ControllerNode):
     def retune(self, parameters: Parameters) -> None:
         self.keeper.retune(parameters.keeper)
 
+    def review(self) -> None:
+        self.keeper.review()
+
     def insight(self) -> Mapping[str, float]:
         """The norms of the weights, the gain scales and the thruster gains."""
         learnt, values = self.keeper.learnt, {}

@@ -306,3 +306,27 @@ def test_the_paper_s_agents_sail_at_the_commanded_speed_to_the_end(agent):
     assert np.mean([demand.law == "policy" for demand in record.demands]) > 0.85
     assert np.median([math.hypot(u, v) for u, v, _ in record.velocities]) < 1.7
     assert np.mean(record.errors) < 1.0
+
+
+@pytest.mark.parametrize("rate", [25, 50, 200])
+@pytest.mark.parametrize("layout", ["wamv-x", "wamv-differential"])
+def test_a_quicker_tick_follows_as_closely(layout, rate):
+    usual, quick = (
+        Trip(load_vessel(layout), TURNS[:3], rate=each).sail(2.0) for each in (10, rate)
+    )
+    assert quick.arrived
+    assert quick.laws == {"policy"}
+    assert np.mean(quick.errors) < 1.25 * np.mean(usual.errors)
+
+
+@pytest.mark.parametrize(("rate", "after_the_wrench"), [(10, 0), (25, 0), (50, 19), (200, 19)])
+def test_a_policy_keeps_its_own_rate_and_delays_no_quick_tick(rate, after_the_wrench):
+    trip, before, after = Trip(X, STRAIGHT, rate=rate), 0, 0
+    follower = trip.follower
+    for _ in range(6 * rate):
+        trip.sail(2.0, seconds=follower.period)
+        before += (asked := bool(follower.last_inference()))
+        follower.review()
+        after += not asked and bool(follower.last_inference())
+    assert after == after_the_wrench
+    assert before + after == pytest.approx(6 / 0.3, abs=2)

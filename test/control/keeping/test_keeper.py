@@ -161,3 +161,15 @@ def test_sailing_needs_no_compiler_or_optimiser():
         "assert not {'numba', 'scipy', 'cma', 'matplotlib'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", check], check=True)
+
+
+def test_learning_waits_for_the_review_and_comes_to_the_same_without_one(voyage):
+    prompt, lazy = voyage(T), voyage(T)
+    lessons = 0
+    for _ in range(200):
+        prompt.sail(prompt.dt)
+        before = list(prompt.keeper.learnt.actor.weights)
+        prompt.keeper.review()
+        lessons += before != prompt.keeper.learnt.actor.weights
+    assert lessons > 10
+    assert lazy.sail(200 * lazy.dt).demands[-1] == prompt.demands[-1]

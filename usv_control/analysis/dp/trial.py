@@ -14,7 +14,7 @@ from usv_control.control.allocation import allocate
 from usv_control.control.keeping.actor import CENTRES
 from usv_control.control.keeping.authority import Share, shares_of
 from usv_control.control.keeping.critic import inner
-from usv_control.control.keeping.cycle import Cycle, start, tick
+from usv_control.control.keeping.cycle import Cycle, start, study, tick
 from usv_control.control.keeping.design import PAPER, Design
 from usv_control.control.keeping.drive_lag import EXTRA
 from usv_control.control.keeping.learning import Learnt, untrained
@@ -151,6 +151,7 @@ def _loop(
             cycle = tick_as_printed(design, shares, learnt, filters, cycle, goal, seen, dt)
         else:
             cycle = tick(design, shares, learnt, filters, cycle, goal, seen, dt)
+            study(design, shares, learnt, filters, cycle, seen)
         achieved = allocate(filed, drives, cycle.wrench, dt)
 
         actuators.health[0] = 0.5 if time >= conditions.weakens_at else 1.0

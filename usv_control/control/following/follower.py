@@ -26,6 +26,8 @@ from usv_control.vessel.frames import clip
 _IMPOSSIBLE_AIR_SPEED = 150.0
 _LONGEST_TICK = 5 * PERIOD
 """After a longer gap the filter starts again."""
+_BRIEF_TICK = 0.02
+"""A policy's action may come this late, so then it is asked after the wrench has gone out, s."""
 _EASING_TIME = 0.7
 """The fade to a replanned path gathers pace over this time, s."""
 _GOVERNED_RANGE = 0.1
@@ -33,10 +35,8 @@ _GOVERNED_RANGE = 0.1
 
 
 class PathFollower:
-    period = PERIOD
-
     def __init__(self, vessel: Vessel, parameters: FollowerParameters) -> None:
-        self._vessel = vessel
+        self._vessel, self.period = vessel, 1.0 / parameters.rate
         self._failed: frozenset[str] = frozenset()
         self._route: Route | None = None
         self._replaced: Route | None = None
@@ -49,6 +49,7 @@ class PathFollower:
         self._features: Sequence[float] = ()
         self._action: list[float] = []
         self._action_age = math.inf
+        self._question: tuple[float, Progress, Estimate] | None = None
         self.retune(parameters)
 
     def retune(self, parameters: FollowerParameters) -> None:
@@ -88,6 +89,7 @@ class PathFollower:
 
     def step(self, dt: float, speed: float, seen: Situation) -> Demand:
         """The wrench that follows the path at `speed`, `dt` after the last step."""
+        self.review()
         if seen.air is not None and not math.hypot(*seen.air) < _IMPOSSIBLE_AIR_SPEED:
             seen = replace(seen, air=None)
         if self._route is None or not math.isfinite(sum(seen.pose + seen.velocity + seen.achieved)):
@@ -123,6 +125,17 @@ class PathFollower:
         self._wrench = self._handover.blend(source, self._helm.wrench, previous, self._easing * dt)
         return Demand(self._wrench, law, self._guard.reason)
 
+    def review(self) -> None:
+        """Ask the policy, if due. Call it once the wrench is out, or the next step will."""
+        policy, rig, question = self._policy, self._policy_rig, self._question
+        if policy and rig and question:
+            (speed, progress, estimate), self._question = question, None
+            line, place = progress.path.line, progress.place
+            sight = look(rig, line, place, estimate, speed)
+            sided, even = own_features(rig, line, self._helm, estimate, sight)
+            self._features = (*sided, *even, *paper_features(line, place, estimate.sensed))
+            self._action, self._action_age = policy.act(self._features), 0.0
+
     def last_inference(self) -> dict[str, float]:
         """What the policy observed and answered in this tick, by name, if it was asked."""
         if not self._policy or self._action_age > 0.0:
@@ -143,15 +156,13 @@ class PathFollower:
         self, dt: float, speed: float, seen: Situation, progress: Progress, estimate: Estimate
     ) -> tuple[str, Rig, Sequence[float]]:
         """The law for this tick, with its rig and action. A policy is asked even in a fallback."""
-        policy, rig, line = self._policy, self._policy_rig, progress.path.line
+        policy, rig = self._policy, self._policy_rig
         if policy and rig:
             self._action_age += dt
-            if self._action_age > policy.card.period - PERIOD / 2:
-                sight = look(rig, line, progress.place, estimate, speed)
-                sided, even = own_features(rig, line, self._helm, estimate, sight)
-                paper = paper_features(line, progress.place, estimate.sensed)
-                self._features = (*sided, *even, *paper)
-                self._action, self._action_age = policy.act(self._features), 0.0
+            if self._action_age > policy.card.period - self.period / 2:
+                self._question = speed, progress, estimate
+                if self.period > _BRIEF_TICK or self._action_age == math.inf:
+                    self.review()
             finite = math.isfinite(sum(self._action))
             self._guard.update(dt, seen, progress.cross_track, self._corridor, finite)
             # The paper's agents never learn to stop, so the PID brings them in.
@@ -164,7 +175,7 @@ class PathFollower:
         self._guard = Guard(
             self._policy.card.wind_limit(self._vessel) if self._policy else math.inf
         )
-        self._action_age = math.inf
+        self._action_age, self._question = math.inf, None
 
     def _rig_without_failed(self) -> Rig:
         vessel = self._vessel

@@ -11,7 +11,7 @@ from usv_control.vessel.hull import Hull, resistance
 from usv_control.vessel.propulsion import Propulsion
 
 PERIOD = 0.1
-"""Of every law, s. A slower policy's action is held."""
+"""At which the laws are tuned and trained, s. A slower policy's action is held."""
 
 PID, LINE_OF_SIGHT, DIRECT = range(3)
 """What makes the wrench: the PID, which a policy may trim; line of sight; or a policy alone."""

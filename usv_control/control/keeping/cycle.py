@@ -1,4 +1,4 @@
-"""One tick of station keeping: perceive, choose how to steer, steer, learn.
+"""One tick of station keeping: perceive, choose how to steer, steer; and afterward, learn.
 
 The boat runs this as plain Python. The benchmark and the tuner run the same code compiled.
 """
@@ -78,6 +78,8 @@ class Cycle(NamedTuple):
     braking: float
     """The most seconds that it may still spend on stopping."""
     since_lesson: float
+    lesson: float
+    """The time that the lesson due after this tick covers; zero if none is due."""
 
 
 @kernel
@@ -111,6 +113,7 @@ def start(design: Design, learnt: Learnt, seen: Sample) -> tuple[Filters, Cycle]
         UNSTRAINED,
         braking,
         0.0,
+        0.0,
     )
 
 
@@ -132,7 +135,7 @@ def tick(
     steady = steadied(design, last.steady_load, belief.pose.yaw, load, flow, dt)
     short = shortfall(design, last.wrench, seen.achieved)
     braking = _still_braking(design, last.braking, belief, dt)
-    since_lesson = last.since_lesson
+    since_lesson, lesson = last.since_lesson, 0.0
 
     if braking > 0.0 or last.overload.overpowered or not design.authority.holds_heading:
         if braking > 0.0:
@@ -161,15 +164,39 @@ def tick(
         wrench = with_gains(shares, learnt.thrust_gains, wrench, 1)
         since_lesson += dt
         if since_lesson + dt / 2 >= design.gains.learning.interval / LESSONS:
-            learn(design, shares, learnt, observer, seen, belief, aim, since_lesson)
-            since_lesson = 0.0
+            since_lesson, lesson = 0.0, since_lesson
 
     losing = braking == 0.0 and losing_ground(design, aim.error, belief.velocity, short, steady)
     relieved = last.overload.overpowered and bearable(design, last.overload, steady, goal.yaw)
     overload = weigh(last.overload, losing, relieved, dt)
     return Cycle(
-        wrench, belief, reference, wind, gust, seen.has_air, steady, overload, braking, since_lesson
+        wrench,
+        belief,
+        reference,
+        wind,
+        gust,
+        seen.has_air,
+        steady,
+        overload,
+        braking,
+        since_lesson,
+        lesson,
     )
+
+
+@kernel
+def study(
+    design: Design,
+    shares: tuple[Share, ...],
+    learnt: Learnt,
+    filters: Filters,
+    cycle: Cycle,
+    seen: Sample,
+) -> None:
+    """Call once after each tick. It stands apart so that the wrench need not wait for it."""
+    if cycle.lesson > 0.0:
+        aim = tracking(cycle.reference, cycle.belief.pose)
+        learn(design, shares, learnt, filters.observer, seen, cycle.belief, aim, cycle.lesson)
 
 
 @kernel

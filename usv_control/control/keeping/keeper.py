@@ -5,7 +5,7 @@ import math
 from usv_control.control.allocation import without
 from usv_control.control.handover import Handover
 from usv_control.control.keeping.authority import shares_of
-from usv_control.control.keeping.cycle import Cycle, start, tick
+from usv_control.control.keeping.cycle import Cycle, start, study, tick
 from usv_control.control.keeping.design import ACTOR_CRITIC, PID, Design, design_for
 from usv_control.control.keeping.guard import fault_in
 from usv_control.control.keeping.learning import untrained
@@ -33,6 +33,7 @@ class StationKeeper:
         self._fallback = ""
         self._unchanged_for = self._mean_interval = self._designed_interval = 0.0
         self._intervals = 0
+        self._unstudied: Sample | None = None
         self._design: Design
         self._redesign()
         self._forget()
@@ -49,6 +50,7 @@ class StationKeeper:
         return self._design.hold_radius
 
     def retune(self, parameters: KeeperParameters) -> None:
+        self.review()
         if parameters.law != self._parameters.law:
             self._fallback, self._restart_due = "", True
             self._forget()
@@ -57,6 +59,7 @@ class StationKeeper:
 
     def engage(self, seen: Situation) -> None:
         """Start from the boat's present motion. A law that the guard stopped gets another try."""
+        self.review()
         if self._fallback or seen.failed_thrusters != self._failed:
             self._fallback, self._failed = "", seen.failed_thrusters
             self._redesign()
@@ -66,6 +69,7 @@ class StationKeeper:
         self._filters, self._cycle = start(self._design, self.learnt, _sample(seen, 0.0))
 
     def step(self, dt: float, goal: Pose, seen: Situation) -> Demand:
+        self.review()
         dt = min(max(dt, _SHORTEST_TICK), _LONGEST_TICK)
         sample = _sample(seen, self._odometry_interval(seen, dt))
         new_rate = abs(self._mean_interval - self._designed_interval) > _RATE_CHANGE
@@ -79,7 +83,7 @@ class StationKeeper:
             self._guard("the DP law's output is not finite" if self._learning else "")
             self._restart_due = True
             cycle = self._tick(goal, sample, dt)
-        self._cycle = cycle
+        self._cycle, self._unstudied = cycle, sample
 
         law = "actor-critic" if self._learning else "pid"
         overpowered = cycle.overload.overpowered
@@ -92,6 +96,12 @@ class StationKeeper:
         self._steering = steering
         note = "weathervaning: the requested heading is ignored" if weathervaning else ""
         return Demand(self._wrench, law, self._fallback, overpowered, note)
+
+    def review(self) -> None:
+        """Learn from the last step. Call it once the wrench has gone out, or the next step will."""
+        if sample := self._unstudied:
+            self._unstudied = None
+            study(self._design, self._shares, self.learnt, self._filters, self._cycle, sample)
 
     @property
     def _learning(self) -> bool:

@@ -93,6 +93,7 @@ def tick_as_printed(
         last.overload,
         0.0,
         since_lesson,
+        0.0,
     )
 
 
