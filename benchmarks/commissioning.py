@@ -30,7 +30,7 @@ LAYOUTS = ("differential", "h", "t", "x", "outboard")
 MASSES = np.geomspace(30, 1000, 5)
 RECIPES = {"outboard": "wamv-differential"}
 ERRORS = ("cross_track_mean_m", "hold_position_rms_m")
-TEST_WEATHERS = 3
+TEST_WEATHERS = 8
 
 
 class Chain:

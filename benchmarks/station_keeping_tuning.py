@@ -35,12 +35,13 @@ SEARCHES: dict[Family, tuple[tuning.Measure, str | tuple[str, ...]]] = {
     Family.PID_WITH_AIR: (partial(measure_pid, anemometer=True), "pid_with_air."),
     Family.WEATHERVANE: (measure_weathervane, "vane."),
 }
-FIXED = ("learning.discount", "learning.interval", "learning.most_lag")
+FIXED = (".discount", ".interval", ".most_lag", ".alarm", ".timid_share")
+"""These are guards and horizons, which a search for less error would only wear away."""
 
 
 def main(family: Family, rounds: int = 4, stiffness: float = 1.0) -> None:
     measure, prefix = SEARCHES[family]
-    names = [n for n in tuning.names_in(TUNED) if n.startswith(prefix) and n not in FIXED]
+    names = [n for n in tuning.names_in(TUNED) if n.startswith(prefix) and not n.endswith(FIXED)]
     gains = TUNED
     for measured, better in tuning.optimise(measure, TUNED, names, rounds, stiffness):
         objective = measured.pop("objective")

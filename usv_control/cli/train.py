@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 OutputOption = Annotated[Path, Option("--output", "-o", metavar="F", help="The file to write.")]
 
 _GENERATIONS = 160
-_VERDICT_EPISODES = 300
 
 
 def train(
@@ -40,7 +39,8 @@ def train(
 
     Example: usv train wamv-h --vessel my-boat.yaml -o my-boat.onnx
     """
-    from usv_control.control.following.gains import derived_gains, gains_for, shipped_twin
+    from usv_control.control.following.files import shipped_twin
+    from usv_control.control.following.gains import derived_gains, gains_for
     from usv_control.learning.recipe import load_recipe
     from usv_control.vessel.description import load_vessel
 
@@ -154,13 +154,10 @@ def _tuned(
 
 
 def _sailed(boat: "Vessel", contestants: dict[str, "Contestant"]) -> dict[str, "Results"]:
-    """In field-tier wind. These are not test episodes, so a model may be chosen by them."""
-    from itertools import islice
-
+    from usv_control.analysis.commissioning.verdict import sea_trials
     from usv_control.learning.evaluation import sail
-    from usv_control.learning.protocol import Protocol
 
-    trials = list(islice(Protocol(boat).episodes("field", "wind", 1, "tuning"), _VERDICT_EPISODES))
+    trials = sea_trials(boat)
     return {name: sail(contestant, trials) for name, contestant in contestants.items()}
 
 

@@ -6,6 +6,7 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 from usv_control import shipped
+from usv_control.control.following.files import gains_file, policy_file
 from usv_control.documents import read_text
 from usv_control.graph.parameters import Parameters
 from usv_control.guidance.missions.mission import Mission
@@ -33,31 +34,12 @@ def plan_recording(parameters: Parameters, vessel: Vessel, mission: Mission | No
     }
     if mission:
         files[layout.MISSION] = mission_as_json(mission)
-    if gains := _gains_file(parameters, vessel):
+    # What is missing is the follower's to refuse, and `identify` names no file.
+    follower = parameters.follower
+    if (gains := gains_file(vessel, follower.gains)) and gains.is_file():
         files[layout.GAINS] = gains.read_bytes()
-    if policy := _policy_file(parameters, vessel):
+    policy = None if parameters.own_follower else policy_file(vessel, follower.law)
+    if policy and policy.is_file():
         files[layout.POLICY] = model = policy.read_bytes()
         facts |= {"policy": policy.name, "policy_sha256": hashlib.sha256(model).hexdigest()}
     return Recording(path, layout.Dossier(facts, files))
-
-
-def _gains_file(parameters: Parameters, vessel: Vessel) -> Path | None:
-    if parameters.follower.gains:
-        return Path(parameters.follower.gains)
-    return _shipped_for(vessel, ".gains.yaml")
-
-
-def _policy_file(parameters: Parameters, vessel: Vessel) -> Path | None:
-    if parameters.own_follower:
-        return None
-    if (law := parameters.follower.law) == "policy":
-        return _shipped_for(vessel, ".onnx")
-    file = shipped.named_or_path(law, shipped.MODELS, ".onnx")
-    return file if law not in ("pid", "los") and file.is_file() else None
-
-
-def _shipped_for(vessel: Vessel, suffix: str) -> Path | None:
-    from usv_control.control.following.gains import shipped_twin
-
-    file = shipped.MODELS / f"{shipped_twin(vessel)}{suffix}"
-    return file if file.is_file() else None

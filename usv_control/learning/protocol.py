@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 from numpy.random import Generator
 
-from usv_control.control.following.gains import shipped_twin
+from usv_control.control.following.files import shipped_twin
 from usv_control.guidance.path import Path
 from usv_control.learning.episodes import UNLIMITED, Episode, Flaws, Wind
 from usv_control.learning.routes import MAP_SIZE, planned_route

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import get_args
+from typing import NamedTuple, get_args
 
 import cma
 import numpy as np
@@ -21,8 +21,22 @@ from usv_control.vessel.description import Vessel
 
 POPULATION = 16
 
-_STORM_EPISODES, _MILD_EPISODES, _CALM_EPISODES, _MISSIONS = 8, 6, 3, 4
-_CALM_WEIGHT, _MISSION_WEIGHT = 0.5, 0.2
+
+class _Mix(NamedTuple):
+    """How many episodes of each kind a generation sails. Those in wind weigh 1 together."""
+
+    storms: int
+    mild: int
+    calm: int
+    missions: int
+    mission_weight: float
+
+
+_FOR_THE_PROTOCOL = _Mix(8, 6, 3, 4, mission_weight=0.2)
+"""A WAM-V's classical laws are the protocol's baselines, so they are tuned mostly for that."""
+_FOR_WORK = _Mix(4, 4, 2, 10, mission_weight=1.5)
+"""Gains that are best flat out in storms can be poor at the speeds of a mission."""
+_CALM_WEIGHT = 0.5
 _FAILURE_COST = 1.0
 _STRAYING_COST = 0.002
 """For the squared logarithm of each gain's change, so that one which hardly matters stays put."""
@@ -71,9 +85,11 @@ def tune(
         "verbose": -9,
     }
     search = cma.CMAEvolutionStrategy(np.zeros(len(names)), spread, options)
-    practice, means = Practice(Protocol(vessel), "tuning", seed), [np.zeros(len(names))]
+    protocol, means = Protocol(vessel), [np.zeros(len(names))]
+    practice = Practice(protocol, "tuning", seed)
+    mix = _FOR_THE_PROTOCOL if protocol.calibrated else _FOR_WORK
     for generation in range(generations):
-        episodes, weights = _sample(practice)
+        episodes, weights = _sample(practice, mix)
         points, totals = search.ask(), []
         for point in points:
             results = sail(Contestant.classical(law, gains_at(point)), episodes)
@@ -93,14 +109,14 @@ def save(path: Path, vessel: Vessel, pid: Gains, los: Gains) -> None:
     path.write_text(heading + yaml.safe_dump(content, sort_keys=False), encoding="utf-8")
 
 
-def _sample(practice: Practice) -> tuple[list[Episode], NDArray[np.float64]]:
+def _sample(practice: Practice, mix: _Mix) -> tuple[list[Episode], NDArray[np.float64]]:
     """Extra storms, which make most of the error, weighted back to their true share."""
     storm_share = len(STORMS) / len(WINDS)
     strata = [
-        ([practice.trial(STORMS) for _ in range(_STORM_EPISODES)], storm_share),
-        ([practice.trial(_MILD) for _ in range(_MILD_EPISODES)], 1 - storm_share),
-        ([practice.trial(()) for _ in range(_CALM_EPISODES)], _CALM_WEIGHT),
-        ([practice.mission(astray=0.1) for _ in range(_MISSIONS)], _MISSION_WEIGHT),
+        ([practice.trial(STORMS) for _ in range(mix.storms)], storm_share),
+        ([practice.trial(_MILD) for _ in range(mix.mild)], 1 - storm_share),
+        ([practice.trial(()) for _ in range(mix.calm)], _CALM_WEIGHT),
+        ([practice.mission(astray=0.1) for _ in range(mix.missions)], mix.mission_weight),
     ]
     weights = [share / len(episodes) for episodes, share in strata for _ in episodes]
     return [episode for episodes, _ in strata for episode in episodes], np.array(weights)

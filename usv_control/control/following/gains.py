@@ -6,18 +6,16 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from usv_control import shipped
 from usv_control.control.following.envelope import envelope_of
-from usv_control.control.following.likeness import difference
+from usv_control.control.following.files import gains_file
 from usv_control.documents import Section, VersionOne, load_yaml
-from usv_control.vessel.description import Number, Vessel, load_vessel
+from usv_control.vessel.description import Number, Vessel
 from usv_control.vessel.frames import clip
 from usv_control.vessel.hull import resistance
 from usv_control.vessel.propulsion import Propulsion
 
 ClassicalLaw = Literal["pid", "los"]
 
-_SUFFIX = ".gains.yaml"
 _USUAL_DRIFT = 0.15
 _NOTABLE_SWERVE = 0.5
 """Side force for each unit of moment, times the length. A lone outboard has about 2."""
@@ -105,19 +103,10 @@ class GainsFile(Section):
 
 def gains_for(vessel: Vessel, law: ClassicalLaw, file: str | Path = "") -> Gains:
     """From `file`; else tuned ones, if `vessel` has a shipped boat's numbers; else derived."""
-    if not file:
-        if (twin := shipped_twin(vessel)) is None:
-            return derived_gains(vessel, law)
-        file = shipped.MODELS / f"{twin}{_SUFFIX}"
-    tuned = load_yaml(Path(file), GainsFile)
+    if (path := gains_file(vessel, file)) is None:
+        return derived_gains(vessel, law)
+    tuned = load_yaml(path, GainsFile)
     return tuned.pid if law == "pid" else tuned.los
-
-
-def shipped_twin(vessel: Vessel) -> str | None:
-    """The name of the tuned, shipped vessel that `vessel` is, whatever it calls itself."""
-    tuned = shipped.MODELS.glob(f"*{_SUFFIX}")
-    names = sorted(path.name.removesuffix(_SUFFIX) for path in tuned)
-    return next((name for name in names if not difference(vessel, load_vessel(name))), None)
 
 
 def derived_gains(vessel: Vessel, law: ClassicalLaw, propulsion: Propulsion | None = None) -> Gains:

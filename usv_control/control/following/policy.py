@@ -14,7 +14,8 @@ from pydantic import Field, field_validator, model_validator
 from usv_control import shipped
 from usv_control.control.following import features
 from usv_control.control.following.classical import Trim
-from usv_control.control.following.gains import Gains, shipped_twin
+from usv_control.control.following.files import policy_file
+from usv_control.control.following.gains import Gains
 from usv_control.control.following.likeness import difference
 from usv_control.control.following.rig import DIRECT, PERIOD, PID, Rig, rig_of
 from usv_control.documents import Section, VersionOne, validate
@@ -130,13 +131,9 @@ class Policy:
 
 def policy_for(vessel: Vessel, law: str) -> Policy | None:
     """The policy that `law` names. None for a classical law, or if no shipped one fits."""
-    if law in ("pid", "los"):
+    if (file := policy_file(vessel, law)) is None:
         return None
-    if law == "policy":
-        law = shipped_twin(vessel) or ""
-        if law not in shipped.names(shipped.MODELS, ".onnx"):
-            return None
-    policy = Policy(shipped.named_or_path(law, shipped.MODELS, ".onnx"))
+    policy = Policy(file)
     policy.check_fits(vessel)
     return policy
 
