@@ -32,9 +32,10 @@ def progress_bar(title: str, total: int) -> Iterator[Callable[[int], None]]:
 
         def advance_to(done: int) -> None:
             nonlocal reported
+            done = min(done, total)
             bar.update(task, completed=done)
             if not remarks.is_terminal and _PLAIN_REPORTS * done // total > reported:
                 reported = _PLAIN_REPORTS * done // total
-                remarks.print(f"{title}: {min(done, total)} of {total}")
+                remarks.print(f"{title}: {done} of {total}")
 
         yield advance_to

@@ -23,7 +23,7 @@ def replay_fields(replay: Replay) -> dict[str, Any]:
 
 def replay_view(replay: Replay) -> Group:
     table = Table(box=None, header_style="dim", pad_edge=False)
-    table.add_column("replay less log", overflow="fold")
+    table.add_column("difference from the log", overflow="fold")
     for heading in "samples", "RMS", "largest", "at", "":
         table.add_column(heading, justify="right" if heading else "left")
     for one in replay.differences:

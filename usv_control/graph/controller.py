@@ -96,13 +96,19 @@ class ControllerNode(ABC):
     def insight(self) -> Mapping[str, float]:
         """What the law has inside it, for the log."""
 
+    def gains_text(self, parameters: Parameters) -> str | None:
+        """For the log, from a law that reads its gains from a file."""
+        return None
+
     def has_heard_enough(self, order: Order) -> bool:
         return order.stamp > NEVER and self._navigation.odometry is not None
 
     def _on_retune(self, parameters: Parameters) -> None:
         self.retune(parameters)
         values = getattr(parameters, self.group).model_dump()
-        self._publish_retuning(Retuning(self._bus.now(), self.group, values))
+        self._publish_retuning(
+            Retuning(self._bus.now(), self.group, values, self.gains_text(parameters))
+        )
 
     def _on_order(self, order: Order) -> None:
         if order.steering != self._name:

@@ -82,7 +82,7 @@ class Parameters(Section):
     datum: Place | None = Field(
         None,
         description="Where `map` has its origin. For the estimator, by default the mission's"
-        " origin or the first fix",
+        " origin or the first fix; in a simulation, that origin or 35° S, 155° E",
     )
     estimator: bool = Field(False, description="Make `odom` from `fix`, `heading` and `imu`")
     thruster_topics: str = Field(

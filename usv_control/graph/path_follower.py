@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 
 from usv_control.control import excitation
+from usv_control.control.following.files import gains_file
 from usv_control.control.following.follower import PathFollower
+from usv_control.documents import read_text
 from usv_control.errors import InputError
 from usv_control.graph import topics
 from usv_control.graph.bus import Bus
@@ -28,6 +30,10 @@ class PathFollowerNode(ControllerNode):
 
     def retune(self, parameters: Parameters) -> None:
         self.follower.retune(parameters.follower)
+
+    def gains_text(self, parameters: Parameters) -> str:
+        file = gains_file(self._vessel, parameters.follower.gains)
+        return read_text(file) if file else ""
 
     def review(self) -> None:
         self.follower.review()

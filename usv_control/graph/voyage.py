@@ -125,8 +125,8 @@ class Voyage:
 def too_far(steps: Sequence[Step], returns: bool, boat: Pose, max_transit: float) -> str:
     if (transit := math.dist(boat[:2], steps[0].points[0])) > max_transit:
         return (
-            f"it starts {transit:.0f} m away; check the datum and the order of latitude and"
-            " longitude, or raise max_transit"
+            f"it starts {transit:.0f} m away; check the datum (a simulation needs one too) and"
+            " the order of latitude and longitude, or raise max_transit"
         )
     # An autopilot returns to where it was armed, so a file's home is often that of another day.
     if returns and (transit := math.dist(boat[:2], steps[-1].points[-1])) > max_transit:

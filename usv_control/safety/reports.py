@@ -78,6 +78,8 @@ class Retuning:
     stamp: float
     group: str
     values: dict[str, Any]
+    gains_text: str | None = None
+    """Of the follower's gains file, as it was then. Empty if the gains are derived."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -136,6 +136,19 @@ def test_gains_that_were_set_while_running_are_set_again():
     assert "station_keeper" in differing(replay_log(log, {"keeper.bandwidth": 0}))
 
 
+def test_a_gains_file_that_was_set_under_way_is_replayed_even_when_it_is_gone(tmp_path):
+    trial = RecordedTrial({"follower.law": "pid"}, mission=ROUND_THE_ISLAND).sail(2.0)
+    file = Path(shutil.copy(shipped.MODELS / "wamv-t.gains.yaml", tmp_path))
+    changed = with_settings(trial.setup.parameters, {"follower.gains": str(file)})
+    trial.run(0.01)
+    trial.simulation.nodes["path_follower"]._on_retune(changed)
+    file.unlink()
+    trial.run(3.0)
+    log = Log(trial.close())
+    assert replay_log(log, {}).same
+    assert "path_follower" in differing(replay_log(log, {"follower.gains": ""}))
+
+
 def test_a_restarted_monitor_is_restarted_in_the_replay():
     trial = RecordedTrial(mission=ROUND_THE_ISLAND).sail(2.0)
     trial.restart("safety_monitor")

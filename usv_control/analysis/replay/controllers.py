@@ -1,6 +1,7 @@
 """The two controllers, stepped through the ticks that they journalled."""
 
 from collections.abc import Collection
+from pathlib import Path
 
 from usv_control.analysis.recorded import Playback
 from usv_control.analysis.replay.comparison import Comparison
@@ -24,8 +25,9 @@ _FILES = ("law", "gains")
 class ControllerReplay:
     """`fixed` names the parameters that keep their value whatever was set during the run."""
 
-    def __init__(self, name: str, setup: Setup, fixed: Collection[str]) -> None:
+    def __init__(self, name: str, setup: Setup, fixed: Collection[str], scratch: Path) -> None:
         self._name, self._setup, self._fixed = name, setup, fixed
+        self._gains_file = scratch / "retuned.yaml"
         self._recorded, self._replayed = Series(Wrench._fields), Series(Wrench._fields)
         self._life: float | None = None
         self._next, self._route = 0, 0
@@ -71,9 +73,10 @@ class ControllerReplay:
         self._replayed.add(tick.stamp, demand.wrench if demand else NO_WRENCH)
 
     def _retune(self, change: Retuning) -> None:
-        settings = {
-            name: value
-            for key, value in change.values.items()
-            if key not in _FILES and (name := f"{change.group}.{key}") not in self._fixed
-        }
+        values = {key: value for key, value in change.values.items() if key not in _FILES}
+        if (text := change.gains_text) is not None:
+            self._gains_file.write_text(text, encoding="utf-8")
+            values["gains"] = str(self._gains_file) if text else ""
+        named = {f"{change.group}.{key}": value for key, value in values.items()}
+        settings = {name: value for name, value in named.items() if name not in self._fixed}
         self._node.retune(with_settings(self._setup.parameters, settings))

@@ -75,7 +75,7 @@ def replay_log(log: Log, changes: Mapping[str, Any]) -> Replay:
             raise InputError(f"{changes['vessel']}: thrusters: not named as in {log.path}")
         nodes, notes, comparisons = nodes_of(setup.parameters), [], []
         for name in (name for name in (FOLLOWER, KEEPER) if name in nodes):
-            controller = ControllerReplay(name, setup, changes)
+            controller = ControllerReplay(name, setup, changes, Path(folder))
             comparisons.append(controller.run(log))
             if controller.missing:
                 notes.append(

@@ -109,7 +109,8 @@ class Policy:
         if cause := difference(vessel, self.card.vessel):
             raise InputError(
                 f"{self.path}: metadata, vessel: trained for {self.card.vessel.name}, which"
-                f" {vessel.name} is unlike: {cause}. Train a policy for it with usv train --vessel"
+                f" {vessel.name} is unlike: {cause}. Name the right boat with --vessel, or train"
+                " a policy for this one with usv train --vessel"
             )
 
     def _check_graph(self) -> None:

@@ -24,7 +24,7 @@ class KeeperParameters(Section):
         0.0,
         ge=0,
         le=1000,
-        description="A goal within this counts as reached, m; 0 derives it from the boat's length",
+        description="Staying this near a goal reaches it, m; 0 derives it from the boat's length",
     )
     approach_speed: _Number = Field(
         0.0, ge=0, le=20, description="Toward a far goal, m/s; 0 is the vessel's cruise_speed"
