@@ -15,6 +15,8 @@ from usv_control.safety.parameters import SafetyParameters
 from usv_control.vessel.description import Vessel, load_vessel
 
 LAYOUTS = ("wamv-h", "wamv-t", "wamv-x", "wamv-differential")
+_FOLLOWER_RATES = (40, 100, *(10,) * 38)
+"""From 40 Hz the follower paces the monitor. Most boats keep the default."""
 _ROOM_TO_STEER = 3.0
 """A route keeps this far from what the monitor would refuse, m."""
 
@@ -34,7 +36,8 @@ def random_world(rng: Random, seconds: float) -> World:
     clearance = fence_margin(vessel, SafetyParameters()) + _ROOM_TO_STEER
     zones, fence = _fence(rng, clearance)
     settings = {
-        "simulator.seed": rng.randrange(2**32),
+        "simulator.seed": (seed := rng.randrange(2**32)),
+        "follower.rate": _FOLLOWER_RATES[seed % len(_FOLLOWER_RATES)],
         "simulator.wind": rng.uniform(0, 11),
         "simulator.wind_from_deg": rng.uniform(0, 360),
         "simulator.gustiness": rng.uniform(0.05, 0.3),

@@ -95,6 +95,18 @@ def test_hold_overrules_cmd_vel_until_resume():
     assert trial.mode is Mode.MANUAL
 
 
+@pytest.mark.parametrize("requests", [("hold", "disarm"), ("disarm", "hold"), ("hold", "stop")])
+def test_a_speed_that_a_hold_overruled_still_bars_arming(requests):
+    trial = armed()
+    trial.stream(topics.CMD_VEL, lambda now: StampedVelocity(now, Velocity(2.0, 0.0, 0.0)))
+    for service in *requests, "reset":
+        trial.request(service)
+        trial.run(1.1)
+    assert "send no speed" in trial.request("arm").message
+    trial.run(1.0)
+    assert trial.mode is Mode.DISARMED
+
+
 def test_hold_overrules_a_stuck_joystick_until_its_button_is_let_go():
     trial = armed()
     hold_joystick(trial, surge=0.5)

@@ -43,7 +43,7 @@ _LISTEN_WITH = {
     Delivery.JOURNAL: (_JOURNAL,),
 }
 _TAP_DEPTH = 400
-"""Eight seconds of the fastest topics, and the most that Fast DDS keeps by default."""
+"""Two seconds at 200 Hz, and the most that Fast DDS keeps by default."""
 
 _LONGEST_WAIT = 0.05
 _WATCHDOG_PERIOD = 0.06

@@ -7,10 +7,15 @@ from usv_control.safety.reports import MONITOR
 from usv_control.signals import Thrusts
 from usv_control.vessel.description import Vessel
 from usv_control.vessel.frames import clip
-from usv_control.vessel.propulsion import azimuth_window, idle_drives, set_thrust, thrust_window
+from usv_control.vessel.propulsion import (
+    LONGEST_STEP,
+    azimuth_window,
+    idle_drives,
+    set_thrust,
+    thrust_window,
+)
 
 _INTRUDER_MEMORY = 1.0
-_LONGEST_STEP = 0.05
 
 
 class Gate:
@@ -64,7 +69,7 @@ class Gate:
         )
 
     def _follow(self, command: Thrusts, now: float) -> None:
-        dt = min(now - self._moved, _LONGEST_STEP) if self.knows_azimuths else math.inf
+        dt = min(now - self._moved, LONGEST_STEP) if self.knows_azimuths else math.inf
         self.knows_azimuths = True
         is_zero = not any(command.thrust)
         if is_zero and now >= self._opens_from:

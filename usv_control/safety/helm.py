@@ -7,8 +7,7 @@ from usv_control.safety.reports import DriveStatus
 from usv_control.signals import NO_WRENCH, Wrench
 from usv_control.vessel.description import Vessel
 from usv_control.vessel.frames import clip
-
-_LONGEST_STEP = 0.05
+from usv_control.vessel.propulsion import LONGEST_STEP
 
 
 class Helm:
@@ -46,7 +45,7 @@ class Helm:
         )
 
     def steer(self, source: str, wrench: Wrench, now: float) -> None:
-        dt, self._moved = min(now - self._moved, _LONGEST_STEP), now
+        dt, self._moved = min(now - self._moved, LONGEST_STEP), now
         blended = self._handover.blend(source, self.within_reach(wrench), self.achieved, dt)
         self.achieved = self._allocator.allocate(blended, dt)
 

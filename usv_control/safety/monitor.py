@@ -85,7 +85,6 @@ class Monitor:
         self._assess(now)
         if not self.machine.armed:
             self.pilot.forget()
-            self.manual.unmute()
         return self.machine.arm(now, self._bars_to_arming(now))
 
     def disarm(self, now: float) -> Reply:
@@ -165,6 +164,8 @@ class Monitor:
                 evidence.follower.asked.wrench if evidence.follower.has_answered else helm.achieved
             )
             pilot.survey(odometry, helm, coming, self._under_way, self._backup.hold_radius, now)
+        if not machine.armed:
+            self.manual.unmute()  # A speed that nobody hears could not bar arming.
         by_hand = self.manual.asked(now) is not None
         evidence.manual_lost = machine.mode is Mode.MANUAL and not by_hand
         evidence.manual_mistimed = now - self.manual.mistimed_at < _MISTIMING_MEMORY

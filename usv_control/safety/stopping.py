@@ -4,6 +4,7 @@ import math
 
 from usv_control.control.capability import Capability
 from usv_control.control.handover import FADE_TIME
+from usv_control.estimation.load_observer import share_of, toward
 from usv_control.signals import NO_WRENCH, Odometry, Vector, Velocity, Wrench
 from usv_control.vessel.description import Vessel
 from usv_control.vessel.frames import clip, to_body, to_earth
@@ -38,7 +39,7 @@ class Stopping:
         last, self._last = self._last, odometry
         if last is None or not 0.0 < (dt := odometry.stamp - last.stamp) < _LOAD_TIME:
             return
-        self._applied = _toward(self._applied, achieved, dt / (dt + self._lag))
+        self._applied = toward(self._applied, achieved, share_of(dt, self._lag))
         inertia, water = self._hull.inertia, resistance(self._hull, *odometry.velocity)
         du, dv, dr = (new - old for new, old in zip(odometry.velocity, last.velocity, strict=True))
         east, north = to_earth(
@@ -46,7 +47,7 @@ class Stopping:
             inertia.surge * du / dt + water.surge - self._applied.surge,
             (inertia.sway * dv + inertia.sway_yaw * dr) / dt + water.sway - self._applied.sway,
         )
-        share, (x, y) = dt / (dt + _LOAD_TIME), self.load
+        share, (x, y) = share_of(dt, _LOAD_TIME), self.load
         self.load = Vector(x + share * (east - x), y + share * (north - y))
 
     def horizon(self, speed: float, thrust: Wrench, able: Capability) -> float:
@@ -96,7 +97,7 @@ class Stopping:
     ) -> tuple[Wrench, float]:
         """One step from `thrust` toward `brake`, through the hand-over, the ramp and the pause."""
         gap = math.hypot(brake.surge - thrust.surge, brake.sway - thrust.sway) + 1e-9
-        eased = _toward(thrust, brake, min(dt / (dt + FADE_TIME), self._slew * dt / gap))
+        eased = toward(thrust, brake, min(share_of(dt, FADE_TIME), self._slew * dt / gap))
         if paused < self._pause and eased.surge * thrust.surge <= 0.0:
             return eased._replace(surge=0.0), paused + dt
         return eased, paused
@@ -105,11 +106,3 @@ class Stopping:
 def _step(value: float, change: float) -> float:
     """One Euler step, kept finite where stiff drag would make it diverge."""
     return clip(value + change, -50.0, 50.0)
-
-
-def _toward(start: Wrench, end: Wrench, share: float) -> Wrench:
-    return Wrench(
-        start.surge + share * (end.surge - start.surge),
-        start.sway + share * (end.sway - start.sway),
-        start.yaw + share * (end.yaw - start.yaw),
-    )

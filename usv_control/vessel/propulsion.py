@@ -7,6 +7,9 @@ from usv_control.kernels import Row, kernel
 from usv_control.signals import Wrench
 from usv_control.vessel.frames import clip
 
+LONGEST_STEP = 0.05
+"""After a longer wait between commands, a ramp moves only as far as in this time."""
+
 
 class Thruster(NamedTuple):
     """Azimuths count from `mounting`. A fixed thruster has an azimuth rate and range of zero."""

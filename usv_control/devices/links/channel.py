@@ -6,10 +6,9 @@ from usv_control.devices.parameters import LinkSection
 from usv_control.safety.freshness import NEVER
 from usv_control.vessel.description import ThrusterSection
 from usv_control.vessel.frames import clip
-from usv_control.vessel.propulsion import idle_drives, set_thrust, thrust_window
+from usv_control.vessel.propulsion import LONGEST_STEP, idle_drives, set_thrust, thrust_window
 
 _FIRST_REST, _LONGEST_REST = 2.0, 60.0
-_LONGEST_STEP = 0.05
 
 
 class Channel:
@@ -58,7 +57,7 @@ class Channel:
         """The next one, `dt` after the last. Only a step to zero is never held back."""
         throttle = 0.0
         if self._asked and not self.problem:
-            window = thrust_window(self._lever, self._drive, 0, min(dt, _LONGEST_STEP))
+            window = thrust_window(self._lever, self._drive, 0, min(dt, LONGEST_STEP))
             throttle = clip(self._asked, *window)
         set_thrust(self._lever, self._drive, 0, throttle, dt)
         return throttle
