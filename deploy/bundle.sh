@@ -21,7 +21,9 @@ mkdir "$work/bundle"
 platforms=(--platform "manylinux2014_$machine")
 for glibc in {17..35}; do platforms+=(--platform "manylinux_2_${glibc}_$machine"); done
 
-"$python" -m pip wheel --quiet --no-deps --wheel-dir "$work" "$here/.."
+# The checkout's own build folder may still hold modules that have since been deleted.
+printf '[build]\nbuild_base = %s\n' "$work/build" >"$work/build.cfg"
+DIST_EXTRA_CONFIG=$work/build.cfg "$python" -m pip wheel --quiet --no-deps --wheel-dir "$work" "$here/.."
 if [[ $extras == *ros* ]]; then
     if [[ $machine != x86_64 ]]; then
         echo "the extra ros is for x86_64 only; use the boat's own ROS" >&2

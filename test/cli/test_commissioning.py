@@ -40,6 +40,19 @@ def test_init_copies_a_vessel_and_leaves_odometry_to_the_user_if_asked(invoke):
     assert not (parameters.estimator or parameters.nmea.ports)
 
 
+def test_init_for_a_boat_with_no_device_of_ours_writes_the_profile_for_that(invoke):
+    made = invoke("init b --drives topics --sensors topics")
+    assert load_parameters(made["parameters"], {}).profile == "topics"
+
+
+def test_a_copied_vessel_gets_more_water_if_its_drives_reverse_slowly(invoke):
+    def fence(drives):
+        made = invoke(f"init {drives} --vessel wamv-differential --drives {drives}")
+        return Setup(load_parameters("sim", {"mission": made["mission"]})).mission.zones[0].radius
+
+    assert fence("torqeedo") > fence("line") + 10
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

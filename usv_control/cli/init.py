@@ -73,7 +73,9 @@ def init(
     """
     from usv_control import shipped
     from usv_control.analysis.commissioning import circuit, wiring
+    from usv_control.devices.links.wiring import as_driven
     from usv_control.documents import parse_yaml, read_text, validate
+    from usv_control.graph.parameters import Parameters
     from usv_control.vessel.description import Vessel, load_vessel
 
     measured = {"length": length, "beam": beam, "mass": mass, "thrust": thrust}
@@ -87,13 +89,13 @@ def init(
         text = _guessed(folder, layout or Layout.differential, given, drives)
         boat = validate(Vessel, parse_yaml(text, folder), lambda _: "from these dimensions")
     instruments = [] if sensors.strip() == "topics" else sensors.lower().replace(",", " ").split()
+    devices = wiring.parameters_text(boat, drives.value, instruments)
+    links = validate(Parameters, parse_yaml(devices, folder), lambda _: _PARAMETER_FILE).links
+    driven = as_driven(boat, links, has_topics=False)
     files = {
         "vessel": (folder / wiring.VESSEL_FILE, text),
-        "parameters": (
-            folder / _PARAMETER_FILE,
-            wiring.parameters_text(boat, drives.value, instruments),
-        ),
-        "mission": (folder / _MISSION_FILE, circuit.mission_text(boat, _place(site))),
+        "parameters": (folder / _PARAMETER_FILE, devices),
+        "mission": (folder / _MISSION_FILE, circuit.mission_text(driven, _place(site))),
     }
     _write(folder, dict(files.values()))
     show({kind: str(path) for kind, (path, _) in files.items()}, as_json)
@@ -101,6 +103,8 @@ def init(
         assumed := [n for n in ("length", "beam", "mass", "thrust") if n not in given]
     ):
         remarks.print(f"Only guessed, and to be corrected in the file: {', '.join(assumed)}.")
+    if "gnss" not in instruments:
+        remarks.print(f"Give the origin of your odometry as `datum` in {_PARAMETER_FILE}.")
     remarks.print(
         f"Check the thrusters' places in {wiring.VESSEL_FILE}, name the ports in {_PARAMETER_FILE}"
         f"{'' if site else f', set the origin in {_MISSION_FILE}'}, and go on with:\n"

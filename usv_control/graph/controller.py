@@ -156,7 +156,9 @@ class ControllerNode(ABC):
         busy = time.perf_counter() - began
         if demand:
             self._publish_wrench(StampedWrench(now, demand.wrench))
+            began = time.perf_counter()
             self.review()
+            busy += time.perf_counter() - began
             self._timing.steered(busy, now - odometry.stamp)
             if last is None or demand.law != last.law:
                 self._report()

@@ -27,7 +27,7 @@ def parameters_text(vessel: Vessel, drives: str, instruments: Sequence[str]) -> 
 # What is plugged in where. `ls /dev/serial/by-id` lists the ports.
 # Check it with: usv doctor boat.yaml --move --wind-from DEGREES
 version: 1
-profile: boat
+profile: {"boat" if instruments or drives != "topics" else "topics"}
 vessel: {VESSEL_FILE}
 {_links(vessel, drives)}
 {_nmea(instruments)}
@@ -66,7 +66,11 @@ def _link(name: str, protocol: str, thrusters: Sequence[str]) -> str:
 
 def _nmea(instruments: Sequence[str]) -> str:
     if "gnss" not in instruments:
-        text = "estimator: false  # your own node publishes `odom`\n"
+        text = (
+            "estimator: false  # your own node publishes `odom`\n"
+            "# Where its x and y are zero. The identification mission needs this.\n"
+            "# datum: {latitude: -33.7227, longitude: 150.6740}\n"
+        )
     else:
         text = "estimator: true  # an IMU's driver may add `imu`\n"
     if instruments:

@@ -14,7 +14,10 @@ class FollowerParameters(Section):
         description="`policy` (the shipped one), `pid`, `los`, `identify`, or an ONNX file",
     )
     rate: Annotated[float, NOT_BOOLEAN] = Field(
-        10.0, ge=10, le=200, description="Ticks a second, Hz. A policy keeps its own rate"
+        10.0,
+        ge=10,
+        le=200,
+        description="Ticks a second, Hz. A policy, or `identify`, keeps its own",
     )
     corridor: Annotated[float, NOT_BOOLEAN] = Field(
         5.0, ge=0.1, le=100, description="Farther from the path, the PID steers for the policy, m"
