@@ -118,13 +118,8 @@ def _sample(analyser: Analyser) -> None:
         change[axis] = slope - load[axis] if clock[1] > 6.0 * _PREFILTER_TIME else 0.0
         load[axis], sampled[axis] = slope, latest[axis]
 
-    for band in range(_BANDS):
-        frequency = _frequency(band)
-        width = _BAND_WIDTH * frequency
-        turn = cmath.exp(complex(-width, frequency) * interval)
-        memory = max(_LEAST_MEMORY, _MEMORY_PERIODS * math.tau / frequency)
-        share = interval / min(memory, clock[1])
-        density = 2.0 * width * (1.0 + (frequency * _PREFILTER_TIME) ** 2) ** 2
+    for band, (pole, memory, density) in enumerate(_RESONATORS):
+        turn, share = cmath.exp(pole * interval), interval / min(memory, clock[1])
         for axis in range(3):
             at = 3 * band + axis
             phasor = phasors[at] = turn * phasors[at] + change[axis]
@@ -177,3 +172,14 @@ def _background(power: Row, at: int, octave: int) -> float:
 @kernel
 def _frequency(band: float) -> float:
     return _HIGHEST_FREQUENCY / math.pow(_BAND_RATIO, band)
+
+
+def _resonator(frequency: float) -> tuple[complex, float, float]:
+    """Its pole, how long its power is averaged, and the factor that makes that a density."""
+    width = _BAND_WIDTH * frequency
+    memory = max(_LEAST_MEMORY, _MEMORY_PERIODS * math.tau / frequency)
+    density = 2.0 * width * (1.0 + (frequency * _PREFILTER_TIME) ** 2) ** 2
+    return complex(-width, frequency), memory, density
+
+
+_RESONATORS = tuple(_resonator(_frequency(band)) for band in range(_BANDS))

@@ -9,7 +9,7 @@ import struct
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,7 @@ Signal = TypeVar("Signal")
 _LITTLE_ENDIAN_HEADER = b"\x00\x01\x00\x00"
 _HEADER_SIZE = 4
 _SIZE = {"?": 1, "b": 1, "B": 1, "H": 2, "i": 4, "I": 4, "f": 4, "d": 8}
+_LENGTH = {order: struct.Struct(f"{order}I").unpack_from for order in "<>"}
 _STAMP_AND_LENGTH = struct.Struct("<iiI")
 
 UNREADABLE = (ValueError, IndexError, struct.error)
@@ -29,6 +30,7 @@ class Reader:
     """Stamps come out on the steady clock: `epoch` is what the wall clock reads at its zero."""
 
     __slots__ = ("_at", "_data", "_order", "epoch", "now")
+    _last_names: ClassVar[tuple[tuple[str, int], bytes, tuple[str, ...]] | None] = None
 
     def __init__(self, data: bytes, now: float, epoch: float) -> None:
         self._data, self._at, self._order = data, _HEADER_SIZE, "<" if data[1] & 1 else ">"
@@ -37,10 +39,10 @@ class Reader:
     def values(self, code: str, count: int = 1) -> tuple[Any, ...]:
         if count == 0:
             return ()
-        size = _SIZE[code]
-        start = self._at + (_HEADER_SIZE - self._at) % size
-        self._at = start + size * count
-        return struct.unpack_from(f"{self._order}{count}{code}", self._data, start)
+        start = self._at
+        layout = _layout(self._order, code, count, start & 7)
+        self._at = start + layout.size
+        return layout.unpack_from(self._data, start)
 
     def array(self, count: int) -> NDArray[np.float64]:
         start = self._at + (_HEADER_SIZE - self._at) % 8 if count else self._at
@@ -48,7 +50,10 @@ class Reader:
         return np.frombuffer(self._data, f"{self._order}f8", count, start).astype(float)
 
     def length(self) -> int:
-        return int(self.values("I")[0])
+        start = self._at + -self._at % 4
+        self._at = start + 4
+        length: int = _LENGTH[self._order](self._data, start)[0]
+        return length
 
     def sequence(self, code: str) -> tuple[Any, ...]:
         return self.values(code, self.length())
@@ -57,6 +62,16 @@ class Reader:
         size = self.length()
         self._at += size
         return self._data[self._at - size : self._at - 1].decode(errors="replace")
+
+    def names(self) -> tuple[str, ...]:
+        """A sequence of strings that is mostly the same as in the last message."""
+        start, last = self._at, Reader._last_names
+        if last and last[0] == (self._order, start & 3) and self._data.startswith(last[1], start):
+            self._at += len(last[1])
+            return last[2]
+        names = tuple(self.string() for _ in range(self.length()))
+        Reader._last_names = (self._order, start & 3), self._data[start : self._at], names
+        return names
 
     def header(self) -> tuple[float, str]:
         """The stamp and frame. A message that was never stamped counts as made on arrival."""
@@ -75,7 +90,7 @@ class Writer:
 
     def values(self, code: str, *values: float) -> None:
         if values:
-            self.data += _packer(code, len(values), len(self.data) & 7)(*values)
+            self.data += _layout("<", code, len(values), len(self.data) & 7).pack(*values)
 
     def array(self, values: NDArray[np.float64]) -> None:
         if values.size:
@@ -87,7 +102,11 @@ class Writer:
 
     def string(self, text: str | bytes) -> None:
         encoded = text.encode() if isinstance(text, str) else text
-        self.data += _packer("I", 1, len(self.data) & 7)(len(encoded) + 1) + encoded + b"\0"
+        self.values("I", len(encoded) + 1)
+        self.data += encoded + b"\0"
+
+    def names(self, names: tuple[str, ...]) -> None:
+        self.data += bytes(-len(self.data) % 4) + _packed_names(names)
 
     def header(self, stamp: float, frame: str) -> None:
         encoded, padding = frame.encode(), bytes(-len(self.data) % 4)
@@ -98,9 +117,18 @@ class Writer:
 
 
 @lru_cache(maxsize=1024)
-def _packer(code: str, count: int, offset: int) -> Callable[..., bytes]:
+def _layout(order: str, code: str, count: int, offset: int) -> struct.Struct:
     """For values at `offset`, with the padding that aligns them."""
-    return struct.Struct(f"<{(_HEADER_SIZE - offset) % _SIZE[code]}x{count}{code}").pack
+    return struct.Struct(f"{order}{(_HEADER_SIZE - offset) % _SIZE[code]}x{count}{code}")
+
+
+@lru_cache(maxsize=16)
+def _packed_names(names: tuple[str, ...]) -> bytes:
+    writer = Writer(0.0, "")
+    writer.values("I", len(names))
+    for name in names:
+        writer.string(name)
+    return bytes(writer.data[_HEADER_SIZE:])
 
 
 @dataclass(frozen=True)

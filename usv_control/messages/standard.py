@@ -84,16 +84,14 @@ def _write_wrench(writer: Writer, stamped: StampedWrench) -> None:
 
 def _read_thrusts(reader: Reader) -> Thrusts:
     stamp, sender = reader.header()
-    names = tuple(reader.string() for _ in range(reader.length()))
-    position, _, effort = (reader.sequence("d") for _ in range(3))
+    names = reader.names()
+    position, _, effort = reader.sequence("d"), reader.sequence("d"), reader.sequence("d")
     return Thrusts(stamp, names, effort, position, sender)
 
 
 def _write_thrusts(writer: Writer, thrusts: Thrusts) -> None:
     writer.header(thrusts.stamp, thrusts.sender)
-    writer.values("I", len(thrusts.names))
-    for name in thrusts.names:
-        writer.string(name)
+    writer.names(thrusts.names)
     for values in thrusts.azimuth, (), thrusts.thrust:
         writer.sequence("d", values)
 

@@ -17,7 +17,7 @@ ROWS = {
     ("row", "value", "cause"),
     [
         *((row, math.nan, "not finite") for row in ROWS),
-        ("actor", math.inf, "not finite"),
+        ("actor", math.inf, "weights"),
         ("actor", 100.0, "at their bound"),
         ("steady", -100.0, "at their bound"),
     ],

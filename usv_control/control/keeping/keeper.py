@@ -77,7 +77,6 @@ class StationKeeper:
             self._failed, self._designed_interval = seen.failed_thrusters, self._mean_interval
             self._redesign()
 
-        self._guard(fault_in(self._design, self.learnt) if self._learning else "")
         cycle = self._tick(goal, sample, dt)
         if not math.isfinite(sum(cycle.wrench)):
             self._guard("the DP law's output is not finite" if self._learning else "")
@@ -98,10 +97,11 @@ class StationKeeper:
         return Demand(self._wrench, law, self._fallback, overpowered, note)
 
     def review(self) -> None:
-        """Learn from the last step. Call it once the wrench has gone out, or the next step will."""
+        """Learn, and vet what was learnt. Call it once the wrench is out, or the next step will."""
         if sample := self._unstudied:
             self._unstudied = None
             study(self._design, self._shares, self.learnt, self._filters, self._cycle, sample)
+            self._guard(fault_in(self._design, self.learnt) if self._learning else "")
 
     @property
     def _learning(self) -> bool:
