@@ -2,7 +2,17 @@ import math
 from dataclasses import replace
 
 import pytest
-from trials import armed, follow, hold_joystick, is_thrusting, mission_of, points, polyline, started
+from trials import (
+    armed,
+    follow,
+    following,
+    hold_joystick,
+    is_thrusting,
+    mission_of,
+    points,
+    polyline,
+    started,
+)
 
 from hil.trial import Trial
 from usv_control.graph import topics
@@ -10,6 +20,7 @@ from usv_control.graph.auto_arm import AutoArmNode
 from usv_control.graph.scorekeeper import Scorekeeper
 from usv_control.guidance.missions.mission import Hold, joined
 from usv_control.safety.reports import Mode
+from usv_control.vessel.description import load_vessel
 
 OUT_AND_ROUND = mission_of(
     follow((0, 0), (10, 0)), Hold(points((10, 0)), 1.0, 5.0), follow((10, 0), (10, 30), (0, 30))
@@ -152,3 +163,18 @@ def test_a_monitor_that_is_restarted_and_armed_unheard_has_not_replaced_the_miss
     trial.run(1.0)
     assert trial.request("resume").success
     assert finishes_without_turning_back(trial, watcher)
+
+
+def test_one_outboard_does_not_circle_an_end_that_it_passes_wide():
+    twin = load_vessel("wamv-h")
+    steering = {"y": 0.0, "azimuth": {"min_deg": -60, "max_deg": 60, "rate_deg_s": 60}}
+    boat = twin.changed(thrusters=[twin.thrusters[0].model_dump() | steering])
+    trial = following({"follower.law": "pid"}, seconds=8.0, vessel=boat)
+    x, y, _ = trial.boat.pose
+    trial.send(topics.PATH, polyline((x - 1, y + 4), (x + 6, y + 4)))
+    trial.time_until(lambda: trial.boat.pose.x > x + 6.5 or trial.mode is Mode.HOLD, 20)
+    assert math.dist(trial.boat.pose[:2], (x + 6, y + 4)) > 2.0
+    assert trial.time_until(lambda: trial.mode is Mode.HOLD, 1) < 1
+    trial.run(90)
+    assert not trial.status.latched
+    assert math.dist(trial.boat.pose[:2], (x + 6, y + 4)) < 1.5

@@ -1,5 +1,6 @@
 """What a set of thrusters can do once its azimuths and ramps have had time."""
 
+import math
 from typing import NamedTuple
 
 from usv_control.control.allocation import allocate
@@ -20,6 +21,8 @@ class Capability(NamedTuple):
     turning: float
     can_follow: bool
     """Whether it can drive ahead and turn either way at once."""
+    pivots: bool
+    """Whether it can turn on the spot, as one outboard cannot."""
 
     def limit(self, wrench: Wrench, share: float = 1.0) -> Wrench:
         """`wrench`, with each axis held to `share` of the most."""
@@ -41,6 +44,7 @@ def capability(propulsion: Propulsion) -> Capability:
     ample = sum(thruster.forward for thruster in propulsion.thrusters)
     moment = ample * propulsion.lever
     modest = [Wrench(0.1 * ample, 0.0, side * 0.02 * moment) for side in (-1, 1)]
+    spin = attainable(propulsion, Wrench(0.0, 0.0, 0.02 * moment))
     return Capability(
         ahead=max(0.0, attainable(propulsion, Wrench(ample, 0.0, 0.0)).surge),
         astern=max(0.0, -attainable(propulsion, Wrench(-ample, 0.0, 0.0)).surge),
@@ -49,6 +53,7 @@ def capability(propulsion: Propulsion) -> Capability:
         ),
         turning=min(abs(attainable(propulsion, Wrench(0.0, 0.0, s * moment)).yaw) for s in (-1, 1)),
         can_follow=ample > 0.0 and all(_nearly_met(propulsion, demand) for demand in modest),
+        pivots=math.hypot(spin.surge, spin.sway) * propulsion.lever < 0.3 * spin.yaw,
     )
 
 

@@ -112,7 +112,7 @@ class Pilot:
         if starting:
             reference.set_out(now)
             guard.set_out(odometry.pose, reference.on_path)
-        reference.update(odometry, now, hold_radius)
+        reference.update(odometry, now, hold_radius, helm.able.pivots)
         if not reference.reached:
             may_lead_away = self.outside_fence and reference.vetted_against is not guard.fence
             # A demand beyond the drives is cautious as to distance, but swerves more than the boat.

@@ -48,7 +48,8 @@ class Reference:
         self._lately_to_go, self._closed_at = math.inf, now
         self._least_to_go, self._gained_at, self._near_since = math.inf, now, now
 
-    def update(self, odometry: Odometry, now: float, hold_radius: float) -> None:
+    def update(self, odometry: Odometry, now: float, hold_radius: float, pivots: bool) -> None:
+        """Unless it `pivots`, a boat that passes wide of the end would only circle it."""
         (x, y, yaw), velocity = odometry.pose, odometry.velocity
         self._gap = math.hypot(x - self.goal.x, y - self.goal.y)
         if self.on_path and (progress := self._progress):
@@ -59,7 +60,8 @@ class Reference:
             if to_go < self._lately_to_go - HEADWAY:
                 self._lately_to_go, self._closed_at = to_go, now
             self._lately_to_go = max(self._lately_to_go, to_go)
-            self.on_path = progress.remaining > _HAND_OVER_DISTANCE or self._gap > _HAND_OVER_RADIUS
+            turns_back = pivots and self._gap > _HAND_OVER_RADIUS
+            self.on_path = progress.remaining > _HAND_OVER_DISTANCE or turns_back
         if self.on_path or self._gap > max(_NEAR_RADIUS, hold_radius):
             self._near_since = now
         elif now - self._near_since >= _NEAR_TIME or (
