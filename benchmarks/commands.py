@@ -2,7 +2,8 @@
 
 python benchmarks/commands.py [NAME]...
 
-Commands that have no input of any size are timed once, on a running graph.
+Commands that have no input of any size are timed once: `operating` on a running graph, `dock`
+on the bench.
 """
 
 import json
@@ -14,11 +15,15 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from hil.bench.layout import load_layout
+from hil.bench.trial import bench_for, save_parameters
 from hil.live import USV, live_graph
 from usv_control.devices.nmea.sentences import encode
+from usv_control.graph.parameters import SimulatorParameters
 
 RECORDINGS = Path(__file__).parents[1] / "test" / "data" / "vrx"
 HIL = (sys.executable, "-m", "hil")
+HULL = ("--layout", "t", "--length", "4.9", "--beam", "2.4", "--mass", "280", "--thrust", "300")
 
 
 def route(legs: int) -> Path:
@@ -33,6 +38,16 @@ def log(legs: int) -> Path:
     if not (folder := Path(f"logs{legs}")).exists():
         timed([*USV, "sim", route(legs), "--set", f"recorder.folder={folder}"])
     return next(folder.glob("*.mcap"))
+
+
+def trials(count: int) -> list[Path]:
+    """Logs of the identification mission, each in its own weather."""
+    if not Path("hull").exists():
+        timed([*USV, "init", "hull", *HULL])
+    sail = "sim", "hull/identification.yaml", "--vessel", "hull/vessel.yaml", "--follower"
+    for seed in range(len(list(Path().glob("trials/*.mcap"))), count):
+        timed([*USV, *sail, "identify", "--seed", seed, "--set", "recorder.folder=trials"])
+    return sorted(Path().glob("trials/*.mcap"))
 
 
 def nmea(seconds: int) -> Path:
@@ -61,6 +76,27 @@ def recipe(steps: int) -> Path:
     return path
 
 
+def checkpoint(size: int) -> Path:
+    """Of a network with `size` times as many weights as 64 by 64."""
+    width = round(64 * size**0.5)
+    plan = {"version": 1, "steps": 256, "actor": [width] * 2, "settings": {"n_steps": 16}}
+    Path("net.yaml").write_text(json.dumps(plan))
+    timed([*USV, "train", "net.yaml", "-o", "net.onnx", "--checkpoint", path := Path("net.zip")])
+    return path
+
+
+def paper_run(size: int) -> list[object]:
+    lengths = "--steps", 10_000 * size, "--episodes", 100 * size
+    return ["path-following", "-o", f"pf{size}", "--agent", "C2_1_1", "--seeds", 1, *lengths]
+
+
+def hold(seconds: int) -> Path:
+    steps = [{"after": seconds, "expect": {"mode": "hold", "within": 5}}]
+    scenario = {"version": 1, "bench": "line", "mission": "hold", "steps": steps}
+    (path := Path(f"hold{seconds}.yaml")).write_text(json.dumps(scenario))
+    return path
+
+
 # For each: what its usual input is, and its arguments at so many times that.
 SIZED: dict[str, tuple[str, Callable[[int], list[object]]]] = {
     "sim": ("2 minutes", lambda n: [*USV, "sim", route(8 * n), "--set", "recorder.folder=logs"]),
@@ -69,24 +105,23 @@ SIZED: dict[str, tuple[str, Callable[[int], list[object]]]] = {
     "replay": ("2 minutes", lambda n: [*USV, "replay", log(8 * n)]),
     "nmea": ("10 minutes at 10 Hz", lambda n: [*USV, "nmea", nmea(600 * n)]),
     "predict": ("one recording", lambda n: [*USV, "predict", recording(n), "--vessel", "wamv-h"]),
-    "identify": (
-        "one recording",
-        lambda n: [
-            *USV,
-            "identify",
-            *sorted(RECORDINGS.glob("H_[rsz]*"))[:n],
-            "--vessel",
-            "wamv-h",
-            "-o",
-            f"v{n}.yaml",
-        ],
-    ),
+    "identify": ("10 minutes", lambda n: [*USV, "identify", *trials(n), "-o", f"v{n}.yaml"]),
     "evaluate": ("100 episodes", lambda n: [*USV, "evaluate", "policy", "--episodes", 100 * n]),
     "tune": (
         "2 generations",
         lambda n: [*USV, "tune", "--vessel", "wamv-h", "--generations", 2 * n, "-o", f"g{n}.yaml"],
     ),
     "train": ("300,000 steps", lambda n: [*USV, "train", recipe(300_000 * n), "-o", f"{n}.onnx"]),
+    "export": ("64 by 64", lambda n: [*USV, "export", checkpoint(n), "-o", f"e{n}.onnx"]),
+    "reproduce dp": (
+        "runs of 300 s",
+        lambda n: [*USV, "reproduce", "dp", "-o", f"dp{n}", "--seconds", 300 * n],
+    ),
+    "reproduce path-following": (
+        "one agent, 10,000 steps",
+        lambda n: [*USV, "reproduce", *paper_run(n)],
+    ),
+    "test": ("a hold of 3 s", lambda n: [*HIL, "test", hold(3 * n)]),
     "campaign": ("4 runs", lambda n: [*HIL, "campaign", "--runs", 4 * n, "--jobs", 1]),
 }
 
@@ -101,8 +136,7 @@ def timed(command: list[object], **options: object) -> float:
 
 def operating() -> None:
     print(f"| `usv --help` | {min(timed([*USV, '--help']) for _ in range(3)):.2f} s |")
-    hull = ["--layout", "t", "--length", "4.9", "--beam", "2.4", "--mass", "280", "--thrust", "300"]
-    print(f"| `usv init` | {timed([*USV, 'init', 'boat', *hull]):.2f} s |")
+    print(f"| `usv init` | {timed([*USV, 'init', 'boat', *HULL]):.2f} s |")
     with live_graph() as graph:
         began = time.time()
         graph.start("sim")
@@ -118,15 +152,31 @@ def operating() -> None:
         graph.spawn([*USV, "stop"])
         graph.wait_for(lambda: graph.mode == "stopped" and not graph.is_thrusting(), "the stop")
         print(f"| `usv stop`, until the thrust is cut | {time.time() - began:.2f} s |")
+        print(f"| `usv reset` | {timed([*USV, 'reset'], env=graph.environment):.2f} s |")
+
+
+def dock() -> None:
+    bench = bench_for(load_layout("roboteq"), None, SimulatorParameters())
+    with bench.running(Path.cwd()):
+        save_parameters(bench, Path("dock.yaml"), {})
+        for words in ["doctor", "dock.yaml"], ["thruster", "test", "dock.yaml", "--yes"]:
+            print(f"| `usv {' '.join(words)}` | {timed([*USV, *words]):.2f} s |")
+
+
+def demo() -> None:
+    print(f"| `usv demo` | {timed([*USV, 'demo']):.2f} s |")
+
+
+UNSIZED = {"operating": operating, "dock": dock, "demo": demo}
 
 
 def main() -> None:
-    names = sys.argv[1:] or [*SIZED, "operating"]
+    names = sys.argv[1:] or [*SIZED, *UNSIZED]
     with TemporaryDirectory() as folder:
         os.chdir(folder)
         for name in names:
-            if name == "operating":
-                operating()
+            if name in UNSIZED:
+                UNSIZED[name]()
                 continue
             usual, command = SIZED[name]
             small, large = (timed(command(size)) for size in (1, 10))

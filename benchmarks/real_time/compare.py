@@ -1,6 +1,9 @@
 """Our stack, the floor and the conventional stack, one after another on the same simulated boat.
 
-python benchmarks/real_time/compare.py [--seconds 20] [--tasks holding] [--rates 50] [--loads idle]
+python benchmarks/real_time/compare.py [--seconds 10] [--tasks holding] [--rates 50] [--loads idle]
+
+A virtual machine's speed wanders from minute to minute, so the stacks take turns for several
+`--rounds`, and each figure is the median of its rounds.
 """
 
 import argparse
@@ -66,22 +69,24 @@ def print_case(case: str, found: dict[str, list[float]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=20.0, help="for each measurement")
+    parser.add_argument("--seconds", type=float, default=10.0, help="for each measurement")
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--stacks", nargs="+", default=STACKS, choices=STACKS)
     parser.add_argument("--tasks", nargs="+", default=list(STEERED_BY), choices=STEERED_BY)
     parser.add_argument("--rates", nargs="+", type=float, default=[50.0, 200.0])
     parser.add_argument("--loads", nargs="+", default=["idle", "busy"], choices=("idle", "busy"))
     options = parser.parse_args()
     for task, rate in product(options.tasks, options.rates):
-        found: dict[str, dict[str, list[float]]] = {load: {} for load in options.loads}
-        for name in options.stacks:
+        found = {load: {name: [] for name in options.stacks} for load in options.loads}
+        for _, name in product(range(options.rounds), options.stacks):
             with running(name, task, rate) as stack:
                 signal.signal(signal.SIGINT, signal.default_int_handler)  # The world's bus took it.
                 for load in options.loads:
                     with cores_kept_busy(len(os.sched_getaffinity(0)) * (load == "busy")):
-                        found[load][name] = measure(stack, options.seconds)
+                        found[load][name].append(measure(stack, options.seconds))
         for load, results in found.items():
-            print_case(f"{task}, {rate:g} Hz, {load}", results)
+            medians = {name: np.median(rounds, axis=0).tolist() for name, rounds in results.items()}
+            print_case(f"{task}, {rate:g} Hz, {load}", medians)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """A long hold on the bench with every core busy, while the floor's control path runs beside it.
 
-python benchmarks/real_time/soak.py [--minutes 30] [--rate 50]
+python benchmarks/real_time/soak.py [--minutes 30] [--rate 50] [--spinners 2]
 """
 
 import argparse
@@ -38,6 +38,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=30.0)
     parser.add_argument("--rate", type=float, default=50.0)
+    parser.add_argument(
+        "--spinners",
+        type=int,
+        default=len(os.sched_getaffinity(0)),
+        help="busy loops; 0 if real work already fills the cores",
+    )
     options = parser.parse_args()
     floor.NAMES = ("station_keeper", "safety_monitor", "thrusters")
     weather = SimulatorParameters(wind=8.0)
@@ -55,7 +61,7 @@ def main() -> None:
         time.sleep(_SETTLING)
         ours = Running(beside.world, [stack._process.pid], folder)
         memory, used, began = [], ours.processor_seconds(), time.monotonic()
-        with cores_kept_busy(len(os.sched_getaffinity(0))):
+        with cores_kept_busy(options.spinners):
             for _ in range(11):
                 time.sleep(6 * options.minutes * bool(memory))
                 memory.append(ours.megabytes("Pss_Anon"))
