@@ -80,6 +80,9 @@ def main() -> None:
     print(f"{len(ticks)} ticks, the longest {1000 * np.diff(ticks).max():.1f} ms after its last")
     print(f"a whole period late: ours {len(late)}, the floor's {len(floors_late)}")
     print(f"ours while the floor's was not: {len(ours_alone)}")
+    for tick in ours_alone[:10]:
+        gaps = (1000 * np.diff(t[np.abs(t - tick) < _SAME_STALL]).max() for t in (ticks, floors))
+        print("  at {:.0f} s: ours {:.0f} ms, the floor's {:.0f}".format(tick - began, *gaps))
     print(f"false faults: {faults}; the bench was at most {1000 * lateness:.0f} ms late")
     print(f"cores: {cores:.2f}; private memory, MB: {' '.join(f'{mb:.1f}' for mb in memory)}")
     sys.exit(bool(ours_alone or faults or memory[-1] > _FLAT * memory[1]))

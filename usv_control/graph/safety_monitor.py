@@ -199,6 +199,8 @@ class SafetyMonitorNode:
             self._route = route
             self._publish_route(route)
         if monitor.order != self._order:
+            if monitor.order.steering != self._order.steering:
+                self._paced = NEVER  # A hand-over that waited for the last pacer would be a jump.
             self._order = monitor.order
             self._publish_order(monitor.order)
         if self._announcer.has_news(monitor):
