@@ -3,7 +3,7 @@
 python benchmarks/commands.py [NAME]...
 
 Commands that have no input of any size are timed once: `operating` on a running graph, `dock`
-on the bench.
+on the bench. The first job that needs a compiled loop also compiles it, so run the script twice.
 """
 
 import json
@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 
 from hil.bench.layout import load_layout
 from hil.bench.trial import bench_for, save_parameters
-from hil.live import USV, live_graph
+from hil.live import USV, LiveGraph, live_graph
 from usv_control.devices.nmea.sentences import encode
 from usv_control.graph.parameters import SimulatorParameters
 
@@ -143,16 +143,25 @@ def operating() -> None:
         graph.wait_for(lambda: graph.status and not graph.status["arm_refusals"], "the checks")
         print(f"| `usv run`, until it can arm | {graph.status['stamp'] - began:.2f} s |")
         sent = [["mission", "start", route(points - 1)] for points in (1000, 10_000)]
-        for words in ["status"], ["arm"], *sent, ["hold"], ["resume"], ["disarm"], ["arm"]:
+        for words in ["status"], ["arm"], *sent, ["hold"], ["resume"], ["disarm"]:
             graph.spin(1.1)
             taken = timed([*USV, *words], env=graph.environment)
             print(f"| `usv {' '.join(map(str, words))}` | {taken:.2f} s |")
-        graph.wait_for(graph.is_thrusting, "thrust")
-        began = time.time()
-        graph.spawn([*USV, "stop"])
-        graph.wait_for(lambda: graph.mode == "stopped" and not graph.is_thrusting(), "the stop")
-        print(f"| `usv stop`, until the thrust is cut | {time.time() - began:.2f} s |")
-        print(f"| `usv reset` | {timed([*USV, 'reset'], env=graph.environment):.2f} s |")
+        stops, resets = zip(*(stop_and_reset(graph) for _ in range(5)), strict=True)
+        print(f"| `usv stop`, until the thrust is cut | {min(stops):.2f} to {max(stops):.2f} s |")
+        print(f"| `usv reset` | {min(resets):.2f} to {max(resets):.2f} s |")
+
+
+def stop_and_reset(graph: LiveGraph) -> tuple[float, float]:
+    graph.spin(1.1)
+    timed([*USV, "arm"], env=graph.environment)
+    graph.wait_for(graph.is_thrusting, "thrust")
+    began = time.time()
+    graph.spawn([*USV, "stop"])
+    graph.wait_for(lambda: graph.mode == "stopped" and not graph.is_thrusting(), "the stop")
+    taken = time.time() - began
+    graph.spin(1.1)
+    return taken, timed([*USV, "reset"], env=graph.environment)
 
 
 def dock() -> None:
