@@ -1,6 +1,6 @@
 """From an unknown hull to a boat that holds and follows, through the commands that users type.
 
-    python benchmarks/commissioning.py --seeds 100 101 102 103 104 --train
+    python benchmarks/commissioning.py --seeds 110 111 112 113 114 --train
 
 For each seed it draws a true boat, which only the simulator knows, and runs `usv init` on rough
 dimensions, the identification mission, `usv identify` and `usv train`. A test mission in other
@@ -186,7 +186,7 @@ def commission(seed: int, folder: Path, train: bool) -> dict[str, Any]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[100, 101, 102, 103, 104])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[110, 111, 112, 113, 114])
     parser.add_argument("--train", action="store_true", help="also train, and follow the verdict")
     parser.add_argument("--keep", type=Path, help="a folder in which to leave each boat's files")
     options = parser.parse_args()
