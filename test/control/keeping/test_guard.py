@@ -3,6 +3,7 @@ import math
 import pytest
 
 from usv_control.analysis.dp.scenarios import benchmark_boat
+from usv_control.control.keeping.guard import fault_in
 
 ROWS = {
     "actor": lambda learnt: learnt.actor.weights,
@@ -17,7 +18,7 @@ ROWS = {
     ("row", "value", "cause"),
     [
         *((row, math.nan, "not finite") for row in ROWS),
-        ("actor", math.inf, "weights"),
+        ("actor", math.inf, "at their bound"),  # The lesson that is due clips it first.
         ("actor", 100.0, "at their bound"),
         ("steady", -100.0, "at their bound"),
     ],
@@ -33,6 +34,12 @@ def test_bad_weights_hand_over_to_the_pid_in_one_tick_without_a_jump(voyage, row
     assert after.wrench == pytest.approx(before.wrench, abs=10)
     assert boat.distances.max() < 0.25
     assert boat.demands[-1].fallback == after.fallback
+
+
+def test_an_infinite_weight_is_not_finite(voyage):
+    keeper = voyage(benchmark_boat("wamv-t")).keeper
+    keeper.learnt.actor.weights[1] = math.inf
+    assert "not finite" in fault_in(keeper._design, keeper.learnt)
 
 
 def test_the_next_engagement_tries_the_law_again_from_fresh_weights(voyage):
