@@ -16,6 +16,7 @@ _RESTART_DELAY = 0.5
 _FAILED_STARTS_ALLOWED = 3
 _GRACE = 2.0
 _HEAD_START = 0.1
+_LAST = "recorder"
 
 
 class Fleet:
@@ -44,18 +45,18 @@ class Fleet:
                 self._processes[name] = self._start(name)
 
     def end(self) -> None:
-        """The first node, the monitor, gets a head start, so that the rest pass on its zero."""
-        first, *rest = self._processes.values()
+        """The first node, the monitor, gets a head start, so that the rest pass on its zero.
+
+        The recorder outlasts them all, so that the log has their last words however late they are.
+        """
+        first, *rest = (process for name, process in self._processes.items() if name != _LAST)
+        last = [process for name, process in self._processes.items() if name == _LAST]
         _terminate([first])
         time.sleep(_HEAD_START)
         _terminate(rest)
-        deadline = time.monotonic() + _GRACE
-        for process in self._processes.values():
-            try:
-                process.wait(max(0.0, deadline - time.monotonic()))
-            except subprocess.TimeoutExpired:
-                process.kill()
-                process.wait()
+        _reap([first, *rest])
+        _terminate(last)
+        _reap(last)
 
     def _start(self, name: str) -> subprocess.Popen[str]:
         # In a session of its own, so that Ctrl-C reaches only the launcher, which keeps the order.
@@ -82,6 +83,16 @@ def _terminate(processes: Iterable[subprocess.Popen[str]]) -> None:
     for process in processes:
         process.terminate()
         process.send_signal(signal.SIGCONT)
+
+
+def _reap(processes: Iterable[subprocess.Popen[str]]) -> None:
+    deadline = time.monotonic() + _GRACE
+    for process in processes:
+        try:
+            process.wait(max(0.0, deadline - time.monotonic()))
+        except subprocess.TimeoutExpired:
+            process.kill()
+            process.wait()
 
 
 def _describe(status: int) -> str:
