@@ -69,8 +69,12 @@ def point_at(line: Polyline, distance: float) -> Vector:
 
 @kernel
 def track(line: Polyline, last: Place, x: float, y: float) -> Place:
-    """The place of (x, y): the best of the locally nearest points within `REACH` of `last`."""
-    low, high = max(last.distance - REACH, 0.0), min(last.distance + REACH, length_of(line))
+    """The place of (x, y): the best of the locally nearest points within `REACH` of `last`.
+
+    A boat that has turned short of a hairpin seems to go back along its leg, but keeps the next in view.
+    """
+    low = max(last.distance - REACH, 0.0)
+    high = min(min(last.farthest, last.distance + REACH) + REACH, length_of(line))
     best, least_cost, nearest = last.distance, math.inf, math.inf
     nearing = True
     for k in range(leg_at(line, low), len(line.along) - 1):

@@ -47,12 +47,17 @@ def cross_track_pid(
     bandwidth = gains.bandwidth * math.exp(trim.bandwidth)
     error = sight.cross_track + gains.integral * bandwidth * integral
     wanted = _wanted_velocity(rig, sight, -error * bandwidth / (2.0 * gains.damping))
-    feedback = 2.0 * gains.damping * bandwidth * mass * (wanted.y - sight.velocity.y)
+    stiffness = 2.0 * gains.damping * bandwidth * mass
+    feedback = stiffness * (wanted.y - sight.velocity.y)
     turning = gains.turn_feed * mass * sight.curvature * sight.velocity.x * abs(sight.velocity.x)
     load = _load(rig, estimate, sight)
 
-    lean = _lean(rig, estimate, sight, wanted, gains.lean_on_feedback * (feedback + turning))
-    heading_error = wrap(sight.turn_ahead + lean + trim.heading - sight.heading)
+    # In pursuit the bow leans as the coming leg will need, so it need not turn twice.
+    leg = sight.turn_ahead if gains.pursuit > 0.0 else 0.0
+    push = stiffness * (wanted.y - to_body(leg, sight.velocity.x, sight.velocity.y).y) + turning
+    lean = _lean(rig, estimate, sight, leg, wanted, gains.lean_on_feedback * push)
+    swing = clip(gains.commitment * sight.yaw_rate, -_STEEPEST_LEAN, _STEEPEST_LEAN)
+    heading_error = wrap(sight.turn_ahead + lean + trim.heading - sight.heading - swing) + swing
     drag = _drag(rig, estimate, sight)
     along = _along(rig, estimate, sight, wanted.x, heading_error, drag.x) + rig.force * trim.along
     across = feedback + turning + drag.y - load.sway + rig.force * trim.across
@@ -73,7 +78,8 @@ def line_of_sight(rig: Rig, estimate: Estimate, sight: Sight, integral: float) -
     lookahead = 2.0 * gains.damping * speed / gains.bandwidth
     course = -math.atan(error / lookahead)
     drift = math.atan(sight.velocity.y / speed) - course
-    lean = _lean(rig, estimate, sight, Vector(speed, 0.0), 0.0) - gains.lean_on_feedback * drift
+    lean = _lean(rig, estimate, sight, 0.0, Vector(speed, 0.0), 0.0)
+    lean -= gains.lean_on_feedback * drift
     lean = clip(course + lean, -_STEEPEST_LEAN, _STEEPEST_LEAN)
     heading_error = wrap(sight.turn_ahead + lean - sight.heading)
 
@@ -115,13 +121,15 @@ def _drag(rig: Rig, estimate: Estimate, sight: Sight) -> Vector:
 
 
 @kernel
-def _lean(rig: Rig, estimate: Estimate, sight: Sight, wanted: Vector, push: float) -> float:
-    """The angle off the path at which surge force also gives `push` and meets the load."""
-    gains = rig.gains
-    load = in_path_axes(sight, added(estimate.wind, estimate.unexplained, 1.0))
-    mean = in_path_axes(sight, estimate.mean_load)
-    across = push - gains.lean_on_load * load.sway - gains.lean_on_mean_load * mean.sway
-    along = resistance(rig.hull, sight.planned_speed, 0.0, 0.0).surge - mean.surge
+def _lean(
+    rig: Rig, estimate: Estimate, sight: Sight, leg: float, wanted: Vector, push: float
+) -> float:
+    """The angle off a `leg` at which surge force also gives `push` and meets the load."""
+    gains, now = rig.gains, added(estimate.wind, estimate.unexplained, 1.0)
+    load = to_body(sight.direction + leg, now.surge, now.sway)
+    mean = to_body(sight.direction + leg, estimate.mean_load.surge, estimate.mean_load.sway)
+    across = push - gains.lean_on_load * load.y - gains.lean_on_mean_load * mean.y
+    along = resistance(rig.hull, sight.planned_speed, 0.0, 0.0).surge - mean.x
     lean = math.atan(across / max(along, gains.lean_floor * rig.force))
     lean -= math.atan(rig.envelope.sway_per_surge)
     headway = max(wanted.x, _LEAST_CLOSING_SPEED * rig.top_speed)

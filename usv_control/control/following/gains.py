@@ -9,6 +9,7 @@ from pydantic import Field
 from usv_control.control.following.envelope import envelope_of
 from usv_control.control.following.files import gains_file
 from usv_control.documents import Section, VersionOne, load_yaml
+from usv_control.guidance.polyline import REACH
 from usv_control.vessel.description import Number, Vessel
 from usv_control.vessel.frames import clip
 from usv_control.vessel.hull import resistance
@@ -17,6 +18,7 @@ from usv_control.vessel.propulsion import Propulsion
 ClassicalLaw = Literal["pid", "los"]
 
 _USUAL_DRIFT = 0.15
+_DRIFTING_SLIP = 0.85
 _NOTABLE_SWERVE = 0.5
 """Side force for each unit of moment, times the length. A lone outboard has about 2."""
 _LEAST_ACCELERATION = 1e-3
@@ -84,6 +86,17 @@ class Gains(NamedTuple):
     heading_damping: Ratio
     moment_feed: Factor
     moment_share: Annotated[Number, Field(ge=0.02, le=1)]
+
+    pursuit: Annotated[Number, Field(ge=0, le=REACH / 3)] = 0.0
+    """Near a sharp corner, steer at a point this far along the path, m. Zero keeps to the line."""
+    pursuit_lead: Time = 0.0
+    """The bow turns for a point that lies this much later still."""
+    drift_lead: Factor = 0.0
+    """And this many lengths farther, for a load from astern as great as the drag at top speed."""
+    commitment: Time = 0.0
+    """Which way round to turn is judged from the heading that the boat will have this much later."""
+    haste: Share = 0.0
+    """Of the most moment: how far the demand may lead drives that wait to reverse. Zero is any."""
 
     def quickened(self, factor: float) -> "Gains":
         return self._replace(
@@ -167,8 +180,10 @@ def derived_gains(vessel: Vessel, law: ClassicalLaw, propulsion: Propulsion | No
             lean_floor=0.5,
             moment_share=0.28,
         )
-    if law == "los" or most.sway == 0.0:
+    if law == "los":
         return by_the_bow
+    if most.sway == 0.0:
+        return _for_drifting(by_the_bow, vessel, turning) if slip > _DRIFTING_SLIP else by_the_bow
     sideways = by_the_bow._replace(
         turn_lead=0.45 * lateness,
         corner_speed=0.55 * by_the_bow.corner_speed,
@@ -180,7 +195,17 @@ def derived_gains(vessel: Vessel, law: ClassicalLaw, propulsion: Propulsion | No
         heading_bandwidth=0.8 * turning,
     )
     if any(thruster.azimuth for thruster in vessel.thrusters):
-        return sideways._replace(sway_share=0.1, lean_to_close=0.4, priority=1.1)
+        return sideways._replace(
+            corner_speed=0.9 * by_the_bow.corner_speed,
+            bandwidth=1.4 * turning,
+            damping=0.95,
+            priority=3.0,
+            sway_share=0.25,
+            lean_to_close=0.4,
+            lean_on_load=2.0,
+            lean_on_mean_load=1.0,
+            lean_floor=0.75,
+        )
     return sideways._replace(
         corner_speed=0.7 * sideways.corner_speed,
         bandwidth=min(math.sqrt(14.0 * most.sway / inertia.sway / vessel.length), 0.85 / lateness),
@@ -189,6 +214,39 @@ def derived_gains(vessel: Vessel, law: ClassicalLaw, propulsion: Propulsion | No
         lean_floor=0.55,
         heading_damping=1.15,
         moment_share=0.3,
+    )
+
+
+def _for_drifting(gains: Gains, vessel: Vessel, turning: float) -> Gains:
+    """With no sway thrust and no grip, a boat that slows for a corner is blown off it.
+
+    So it keeps its way on, turns early and hard, and leans far into the weather.
+    """
+    slip, pauses = _slip(vessel), any(thruster.reversal_pause for thruster in vessel.thrusters)
+    return gains._replace(
+        rounding=0.4 / turning,
+        heading_lead=2.0 / turning,
+        corner_speed=min(0.75 * turning * vessel.length, 10.0),
+        braking=0.4 * gains.braking,
+        speed_bandwidth=1.2 * gains.speed_bandwidth,
+        slow_to_turn=0.65,
+        slow_to_close=0.1,
+        bandwidth=1.2 * turning,
+        damping=1.15,
+        turn_feed=0.3,
+        priority=2.3,
+        priority_fade=13.0,
+        lean_on_feedback=0.55 * slip,
+        lean_on_load=1.8 * math.sqrt(slip),
+        lean_on_mean_load=1.5,
+        lean_floor=0.9,
+        heading_bandwidth=1.4 * turning,
+        moment_share=0.75,
+        pursuit=min(0.7 * vessel.length, REACH / 3),
+        pursuit_lead=1.4 / turning,
+        drift_lead=2.6,
+        commitment=2.1 / turning,
+        haste=0.2 * pauses,
     )
 
 

@@ -7,6 +7,7 @@ from usv_control.control.following.classical import NO_TRIM, Trim, cross_track_p
 from usv_control.control.following.envelope import scaled_into
 from usv_control.control.following.rig import DIRECT, LINE_OF_SIGHT, Rig
 from usv_control.control.following.sight import Sight
+from usv_control.control.reversal import in_step
 from usv_control.estimation.load_observer import (
     Estimate,
     FilterTimes,
@@ -34,6 +35,7 @@ SIDED_TRIMS = frozenset({"across", "heading", "moment"})
 _TRIM_TIME = 0.12
 _LEAST_AUTHORITY = 0.12
 _INTEGRAL_LEAK_TIME = 5.0
+_STRAY_ARM = 1.5
 
 
 class Helm(NamedTuple):
@@ -66,6 +68,10 @@ def steer(rig: Rig, last: Helm, estimate: Estimate, sight: Sight, action: Row, d
     else:
         trim = _trimmed(last.trim, action, authority(rig, estimate, sight), dt)
         wrench = cross_track_pid(rig, estimate, sight, integral, trim)
+    if rig.gains.haste > 0.0 and rig.envelope.most.surge > 0.0:
+        most = rig.envelope.most
+        arm = _STRAY_ARM * most.yaw / most.surge
+        wrench = in_step(wrench, estimate.sensed.achieved, arm, rig.gains.haste * most.yaw)
     return Helm(toward(last.wrench, wrench, share_of(dt, rig.gains.smoothing)), integral, trim)
 
 

@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from usv_control.control.following.pursuit import pursue
 from usv_control.control.following.rig import Rig
 from usv_control.estimation.load_observer import Estimate
 from usv_control.guidance.polyline import Place, Polyline, extended_point, length_of, point_at
@@ -10,8 +11,9 @@ from usv_control.kernels import kernel
 from usv_control.signals import Vector
 from usv_control.vessel.frames import clip, to_body, to_earth, wrap
 
-_MISSED_END = 1.5
-"""Abeam of the end and farther from it than this, the boat steers straight at it, m."""
+_MISSED = 1.5
+"""A boat that passes the end or a corner by more than this steers straight back, m."""
+_SHARP_TURN = 0.35
 _ARRIVAL_TIME = 0.7
 _CREEP = 0.35
 """The speed through a hairpin, as a share of that through a right angle."""
@@ -62,11 +64,14 @@ def look(rig: Rig, line: Polyline, place: Place, estimate: Estimate, commanded: 
     nearest = point_at(line, place.distance)
     along, cross_track = to_body(direction, x - nearest.x, y - nearest.y)
     remaining = length_of(line) - place.distance
-    if remaining < _MISSED_END / 3:
+    if remaining < _MISSED / 3:
         remaining -= along
-        if place.cross_track > _MISSED_END:
+        if place.cross_track > _MISSED:
             direction = ahead = math.atan2(nearest.y - y, nearest.x - x)
             cross_track, curvature, remaining = 0.0, 0.0, place.cross_track
+    elif place.cross_track - abs(cross_track) > _MISSED or _pursues(rig, line, place, yaw):
+        direction, ahead = pursue(rig, line, place, estimate, speed)
+        cross_track, curvature = 0.0, 0.0
 
     # Planning for where the boat will be makes up for the lag of the speed loop.
     velocity = to_body(direction, moving.x, moving.y)
@@ -92,6 +97,17 @@ def turn_at(line: Polyline, sight: Sight, near: float, far: float) -> float:
     """How far the path has turned between `near` and `far` metres ahead."""
     at = sight.distance
     return wrap(_direction(line, at + near, at + far, sight.direction) - sight.direction)
+
+
+@kernel
+def _pursues(rig: Rig, line: Polyline, place: Place, yaw: float) -> bool:
+    """Whether the gains ask for pursuit, and a sharp turn is near or the boat far off."""
+    if rig.gains.pursuit == 0.0:
+        return False
+    at = place.farthest
+    behind = _direction(line, at - rig.length / 2, at, yaw)
+    turn = wrap(_direction(line, at, at + 3.0 * rig.length, behind) - behind)
+    return abs(turn) > _SHARP_TURN or place.cross_track > 0.7 * rig.length
 
 
 @kernel

@@ -4,6 +4,7 @@ import math
 
 from usv_control.control.keeping.design import Design, speed_at
 from usv_control.control.keeping.reference import approach_speed
+from usv_control.control.reversal import in_step
 from usv_control.estimation.smoothing import smoothing
 from usv_control.kernels import kernel
 from usv_control.signals import Pose, Vector, Velocity, Wrench
@@ -77,20 +78,15 @@ def weathervane_wrench(
 
 @kernel
 def in_step_with_drives(design: Design, wanted: Wrench, achieved: Wrench) -> Wrench:
-    """`wanted`, with little more moment than the drives give without pushing the boat off station.
-
-    While one waits to reverse, the allocation takes the whole moment from the other's push.
-    """
+    """`wanted`, with little more moment than the drives give without pushing off station."""
     authority = design.authority
     span = authority.ahead + authority.astern
     if not design.vane.pauses or authority.astern == 0.0 or authority.side_effect > 0.0:
         return wanted
     # Under a heavy load it is the heading that matters.
     care = max(0.0, 1.0 - 4.0 * abs(wanted.surge) / span)
-    stray = care * abs(achieved.surge - wanted.surge) * 2.0 * authority.most.yaw / span
-    clean = max(0.0, math.copysign(1.0, wanted.yaw) * achieved.yaw - stray)
-    most = clean + _HASTE * authority.most.yaw
-    return Wrench(wanted.surge, wanted.sway, clip(wanted.yaw, -most, most))
+    arm = care * 2.0 * authority.most.yaw / span
+    return in_step(wanted, achieved, arm, _HASTE * authority.most.yaw)
 
 
 @kernel
