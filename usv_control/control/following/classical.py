@@ -15,6 +15,8 @@ from usv_control.vessel.hull import resistance
 _LEAST_CLOSING_SPEED = 0.1
 """Of the top speed."""
 _STEEPEST_LEAN = 0.5 * math.pi
+_ROUNDING_UP_ROOM = 2.2
+"""In lengths, under a load as great as the drag at top speed."""
 
 
 class Trim(NamedTuple):
@@ -130,11 +132,22 @@ def _lean(
     mean = to_body(sight.direction + leg, estimate.mean_load.surge, estimate.mean_load.sway)
     across = push - gains.lean_on_load * load.y - gains.lean_on_mean_load * mean.y
     along = resistance(rig.hull, sight.planned_speed, 0.0, 0.0).surge - mean.x
-    lean = math.atan(across / max(along, gains.lean_floor * rig.force))
+    arriving = _arriving(rig, sight, mean)
+    along = max(along, gains.lean_floor * rig.force) - arriving * gains.rounding_up * mean.x
+    lean, steepest = math.atan2(across, along), (1.0 + arriving) * _STEEPEST_LEAN
     lean -= math.atan(rig.envelope.sway_per_surge)
     headway = max(wanted.x, _LEAST_CLOSING_SPEED * rig.top_speed)
     lean += gains.lean_to_close * math.atan(wanted.y / headway)
-    return clip(lean, -_STEEPEST_LEAN, _STEEPEST_LEAN)
+    return clip(lean, -steepest, steepest)
+
+
+@kernel
+def _arriving(rig: Rig, sight: Sight, load: Vector) -> float:
+    """From 0 to 1, as the end nears with `load` astern. Broadside on, the boat could not stop."""
+    if rig.gains.rounding_up == 0.0 or load.x <= 0.0:
+        return 0.0
+    room = _ROUNDING_UP_ROOM * rig.length * math.sqrt(math.hypot(load.x, load.y) / rig.force)
+    return clip(2.0 - sight.remaining / room, 0.0, 1.0)
 
 
 @kernel

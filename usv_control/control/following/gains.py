@@ -95,6 +95,8 @@ class Gains(NamedTuple):
     """And this many lengths farther, for a load from astern as great as the drag at top speed."""
     commitment: Time = 0.0
     """Which way round to turn is judged from the heading that the boat will have this much later."""
+    rounding_up: Annotated[Number, Field(ge=0, le=30)] = 0.0
+    """Near the end the bow turns into a load from astern, which counts this many times."""
     haste: Share = 0.0
     """Of the most moment: how far the demand may lead drives that wait to reverse. Zero is any."""
 
@@ -246,6 +248,7 @@ def _for_drifting(gains: Gains, vessel: Vessel, turning: float) -> Gains:
         pursuit_lead=1.4 / turning,
         drift_lead=2.6,
         commitment=2.1 / turning,
+        rounding_up=10.0,
         haste=0.2 * pauses,
     )
 

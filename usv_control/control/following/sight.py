@@ -39,6 +39,8 @@ class Sight(NamedTuple):
     """The commanded speed, or less in order to stop at the end."""
     planned_speed: float
     """That, or less for a corner."""
+    remaining: float
+    """To the end, m."""
 
 
 @kernel
@@ -89,6 +91,7 @@ def look(rig: Rig, line: Polyline, place: Place, estimate: Estimate, commanded: 
         commanded,
         min(commanded, _stopping_speed(rig, remaining)),
         _cornering_speed(rig, line, at, max(reaction, 0.0), planned),
+        remaining,
     )
 
 

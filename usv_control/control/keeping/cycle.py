@@ -46,7 +46,7 @@ from usv_control.control.keeping.wrenches import minus, plus, times
 from usv_control.estimation.smoothing import smooth, smoothing
 from usv_control.kernels import kernel
 from usv_control.signals import AT_REST, NO_WRENCH, Pose, Vector, Wrench
-from usv_control.vessel.frames import to_earth
+from usv_control.vessel.frames import to_body, to_earth
 from usv_control.vessel.hull import acceleration, inertial_wrench, wrench_for
 
 _UNDER_WAY = 0.3
@@ -255,8 +255,12 @@ def _pid_wind(design: Design, wind: Wrench) -> Wrench:
 
 @kernel
 def _still_braking(design: Design, seconds: float, belief: Belief, dt: float) -> float:
-    speed = math.hypot(belief.velocity.surge, belief.velocity.sway)
-    return max(0.0, seconds - dt) if speed > _STOPPED * design.pace.cruise_speed else 0.0
+    """A boat that cannot push sideways stops a drift that way only by turning."""
+    along, across = to_body(design.authority.thrust_line, belief.velocity[0], belief.velocity[1])
+    cruise = design.pace.cruise_speed
+    if not design.authority.holds_heading and abs(across) > max(abs(along), _UNDER_WAY * cruise):
+        return 0.0
+    return max(0.0, seconds - dt) if math.hypot(along, across) > _STOPPED * cruise else 0.0
 
 
 @kernel
