@@ -24,6 +24,11 @@ class Capability(NamedTuple):
     pivots: bool
     """Whether it can turn on the spot, as one outboard cannot."""
 
+    @property
+    def crabs(self) -> bool:
+        """Whether it can push sideways."""
+        return self.sideways > 0.01 * self.ahead
+
     def limit(self, wrench: Wrench, share: float = 1.0) -> Wrench:
         """`wrench`, with each axis held to `share` of the most."""
         return Wrench(

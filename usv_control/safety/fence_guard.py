@@ -17,8 +17,7 @@ _NOWHERE = Pose(math.inf, math.inf, 0.0)
 
 def fence_margin(vessel: Vessel, limits: SafetyParameters) -> float:
     """A boat that cannot push sideways needs room to swing into the weather."""
-    able = capability(vessel.propulsion)
-    lengths = 0.2 if able.sideways > 0.01 * able.ahead else 1.0
+    lengths = 0.2 if capability(vessel.propulsion).crabs else 1.0
     return limits.fence_margin or max(0.5, lengths * vessel.length)
 
 
@@ -62,7 +61,9 @@ class FenceGuard:
     def is_outside(self, pose: Pose) -> bool:
         return self._clearance(pose, enough=0.0) < 0.0
 
-    def must_stop(self, odometry: Odometry, thrust: Wrench, able: Capability) -> bool:
+    def must_stop(
+        self, odometry: Odometry, thrust: Wrench, able: Capability, turn_rate: float
+    ) -> bool:
         """Whether holding any later than now, with `thrust` on, could cross the fence."""
         if self.fence is None:
             return False
@@ -74,7 +75,7 @@ class FenceGuard:
         self._entering = self._entering and clearance < self._margin
         if clearance > reach + self._margin:
             return False
-        track = stopping.track(odometry, thrust, able)
+        track = stopping.track(odometry, thrust, able, turn_rate)
         if self._entering:
             return self.fence.clearance(*track[-1]) < self._best_clearance - self._slack
         if self.fence.stays_clear(track, self._margin / 2):

@@ -163,7 +163,7 @@ class Monitor:
             coming = (
                 evidence.follower.asked.wrench if evidence.follower.has_answered else helm.achieved
             )
-            pilot.survey(odometry, helm, coming, self._under_way, self._backup.hold_radius, now)
+            pilot.survey(odometry, helm, coming, self._under_way, self._backup, now)
         if not machine.armed:
             self.manual.unmute()  # A speed that nobody hears could not bar arming.
         by_hand = self.manual.asked(now) is not None

@@ -2,6 +2,7 @@
 
 import math
 
+from usv_control.control.keeping.keeper import StationKeeper
 from usv_control.guidance.fence import Fence
 from usv_control.safety.fence_guard import FenceGuard
 from usv_control.safety.freshness import NEVER
@@ -91,7 +92,7 @@ class Pilot:
         helm: Helm,
         coming: Wrench,
         under_way: bool,
-        hold_radius: float,
+        keeper: StationKeeper,
         now: float,
     ) -> None:
         """Check progress and the fence, with the wrench `coming` about to be applied."""
@@ -112,13 +113,13 @@ class Pilot:
         if starting:
             reference.set_out(now)
             guard.set_out(odometry.pose, reference.on_path)
-        reference.update(odometry, now, hold_radius, helm.able.pivots)
+        reference.update(odometry, now, self._speed, keeper.hold_radius, helm.able.pivots)
         if not reference.reached:
             may_lead_away = self.outside_fence and reference.vetted_against is not guard.fence
             # A demand beyond the drives is cautious as to distance, but swerves more than the boat.
             thrusts = dict.fromkeys((helm.within_reach(coming), helm.able.limit(coming)))
             self.near_fence = may_lead_away or any(
-                guard.must_stop(odometry, thrust, helm.able) for thrust in thrusts
+                guard.must_stop(odometry, thrust, helm.able, keeper.turn_rate) for thrust in thrusts
             )
         if self.near_fence:
             self._anchor, self._moving = None, True

@@ -16,6 +16,7 @@ HEADWAY = 1.0
 _CLOSING_TIME, _DETOUR_TIME = 15.0, 120.0
 _HAND_OVER_DISTANCE = 0.5
 _HAND_OVER_RADIUS = 2.0
+_HANGING_RADIUS, _HANGING_TIME = 5.0, 10.0
 # A goal is reached when the boat has come to rest on it, or has stayed near it for a while.
 _REST_RADIUS = 0.1
 _REST_HEADING = math.radians(3.0)
@@ -48,8 +49,13 @@ class Reference:
         self._lately_to_go, self._closed_at = math.inf, now
         self._least_to_go, self._gained_at, self._near_since = math.inf, now, now
 
-    def update(self, odometry: Odometry, now: float, hold_radius: float, pivots: bool) -> None:
-        """Unless it `pivots`, a boat that passes wide of the end would only circle it."""
+    def update(
+        self, odometry: Odometry, now: float, speed: float, hold_radius: float, pivots: bool
+    ) -> None:
+        """Unless it `pivots`, a boat that passes wide of the end would only circle it.
+
+        One that hangs just short of the end, though told a `speed`, is the keeper's to bring in.
+        """
         (x, y, yaw), velocity = odometry.pose, odometry.velocity
         self._gap = math.hypot(x - self.goal.x, y - self.goal.y)
         if self.on_path and (progress := self._progress):
@@ -61,7 +67,11 @@ class Reference:
                 self._lately_to_go, self._closed_at = to_go, now
             self._lately_to_go = max(self._lately_to_go, to_go)
             turns_back = pivots and self._gap > _HAND_OVER_RADIUS
-            self.on_path = progress.remaining > _HAND_OVER_DISTANCE or turns_back
+            waited = now - self._gained_at
+            hangs = (
+                to_go < _HANGING_RADIUS and waited > _HANGING_TIME and waited * speed > 2 * to_go
+            )
+            self.on_path = (progress.remaining > _HAND_OVER_DISTANCE or turns_back) and not hangs
         if self.on_path or self._gap > max(_NEAR_RADIUS, hold_radius):
             self._near_since = now
         elif now - self._near_since >= _NEAR_TIME or (

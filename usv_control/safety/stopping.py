@@ -4,6 +4,7 @@ import math
 
 from usv_control.control.capability import Capability
 from usv_control.control.handover import FADE_TIME
+from usv_control.control.keeping.weathervane import ASTERN_SECTOR
 from usv_control.estimation.load_observer import share_of, toward
 from usv_control.signals import NO_WRENCH, Odometry, Vector, Velocity, Wrench
 from usv_control.vessel.description import Vessel
@@ -14,6 +15,7 @@ _LOAD_TIME = 2.0
 _GUST_FACTOR = 1.5
 _BRAKING_SHARE = 0.5
 """Of the thrust that there is; the rest is left for the heading and for errors in the model."""
+_SIDEWAYS_SHARE = 0.7
 _BRAKING_TIME = 1.0
 _SETTLING_TIME = 2.0
 _DETECTION_TIME = 0.1
@@ -57,40 +59,55 @@ class Stopping:
         ramp = (abs(thrust.surge) + brake) / self._slew
         return self.reaction_time + ramp + inertia.surge * speed / brake + _SETTLING_TIME
 
-    def track(self, odometry: Odometry, thrust: Wrench, able: Capability) -> list[Vector]:
-        """`thrust` goes on until the boat reacts; then it brakes, while the weather freshens."""
+    def track(
+        self, odometry: Odometry, thrust: Wrench, able: Capability, turn_rate: float
+    ) -> list[Vector]:
+        """`thrust` goes on until the boat reacts; then it brakes, while the weather freshens.
+
+        A boat that cannot push sideways also turns to the weather, at up to `turn_rate`.
+        """
         (x, y, yaw), velocity = odometry.pose, odometry.velocity
         horizon = self.horizon(math.hypot(velocity.surge, velocity.sway), thrust, able)
         steps = int(clip(horizon / _STEP, _FEWEST_STEPS, _MOST_STEPS))
         dt, dead_time = horizon / steps, _DETECTION_TIME + self._lag
         track, paused = [Vector(x, y)], 0.0
+        swings = able.pivots and not able.crabs
+        # The speed of a drift is learnt with the load, and owes nothing to the mass.
+        sideways = 1.0 if swings else _STRETCH
         for step in range(steps):
-            load = to_body(yaw, *self.load)
+            load = to_body(yaw, _GUST_FACTOR * self.load.x, _GUST_FACTOR * self.load.y)
             if step * dt >= dead_time:
-                thrust, paused = self._ease(thrust, self._brake(velocity, load, able), paused, dt)
+                turn = clip(_to_the_weather(load), -turn_rate, turn_rate) if swings else 0.0
+                brake = self._brake(velocity, load, turn, able)
+                thrust, paused = self._ease(thrust, brake, paused, dt)
             water = resistance(self._hull, *velocity)
             du, dv, dr = acceleration(
                 self._hull.inertia,
                 Wrench(
-                    thrust.surge + _GUST_FACTOR * load.x - water.surge,
-                    thrust.sway + _GUST_FACTOR * load.y - water.sway,
+                    thrust.surge + load.x - water.surge,
+                    thrust.sway + load.y - water.sway,
                     thrust.yaw - water.yaw,
                 ),
             )
             u, v, r = velocity
             velocity = Velocity(_step(u, du * dt), _step(v, dv * dt), _step(r, dr * dt))
             yaw += velocity.yaw_rate * dt
-            east, north = to_earth(yaw, u + velocity.surge, v + velocity.sway)
-            x, y = x + _STRETCH * east * dt / 2, y + _STRETCH * north * dt / 2
+            east, north = to_earth(
+                yaw, _STRETCH * (u + velocity.surge), sideways * (v + velocity.sway)
+            )
+            x, y = x + east * dt / 2, y + north * dt / 2
             track.append(Vector(x, y))
         return track
 
-    def _brake(self, velocity: Velocity, load: Vector, able: Capability) -> Wrench:
+    def _brake(self, velocity: Velocity, load: Vector, turn: float, able: Capability) -> Wrench:
         inertia = self._hull.inertia
         surge = -inertia.surge * velocity.surge / _BRAKING_TIME - load.x
         sway = -inertia.sway * velocity.sway / _BRAKING_TIME - load.y
-        yaw = -inertia.yaw * velocity.yaw_rate / _BRAKING_TIME
-        return able.limit(Wrench(surge, sway, yaw), _BRAKING_SHARE)
+        yaw = inertia.yaw * (turn - velocity.yaw_rate) / _BRAKING_TIME
+        yaw += resistance(self._hull, 0.0, 0.0, turn).yaw
+        brake = able.limit(Wrench(surge, 0.0, yaw), _BRAKING_SHARE)
+        most = _SIDEWAYS_SHARE * able.sideways
+        return brake._replace(sway=clip(sway, -most, most))
 
     def _ease(
         self, thrust: Wrench, brake: Wrench, paused: float, dt: float
@@ -101,6 +118,12 @@ class Stopping:
         if paused < self._pause and eased.surge * thrust.surge <= 0.0:
             return eased._replace(surge=0.0), paused + dt
         return eased, paused
+
+
+def _to_the_weather(load: Vector) -> float:
+    """The turn that puts the bow into `load`, or the stern if the keeper would choose that."""
+    by_the_stern = math.atan2(load.y, load.x)
+    return by_the_stern if abs(by_the_stern) < ASTERN_SECTOR else math.atan2(-load.y, -load.x)
 
 
 def _step(value: float, change: float) -> float:

@@ -2,7 +2,7 @@ import pytest
 import yaml
 
 from usv_control import shipped
-from usv_control.control.following.gains import GainsFile, derived_gains, gains_for
+from usv_control.control.following.gains import Gains, GainsFile, derived_gains, gains_for
 from usv_control.errors import InputError
 from usv_control.vessel.description import load_vessel
 
@@ -11,7 +11,7 @@ TUNED = (shipped.MODELS / "wamv-h.gains.yaml").read_text()
 
 
 def test_tuned_gains_serve_only_boats_with_the_shipped_numbers():
-    assert gains_for(H.changed(name="heron"), "los")._asdict() == yaml.safe_load(TUNED)["los"]
+    assert gains_for(H.changed(name="heron"), "los") == Gains(**yaml.safe_load(TUNED)["los"])
     heavy = H.changed(mass=600, yaw_inertia=1500)
     assert gains_for(heavy, "pid") == derived_gains(heavy, "pid")
 

@@ -49,6 +49,11 @@ class StationKeeper:
         """A goal within this counts as reached, m."""
         return self._design.hold_radius
 
+    @property
+    def turn_rate(self) -> float:
+        """The fastest that it turns to the weather, rad/s."""
+        return self._design.gains.vane.turn_share * self._design.pace.turn_rate
+
     def retune(self, parameters: KeeperParameters) -> None:
         self.review()
         if parameters.law != self._parameters.law:
