@@ -16,7 +16,7 @@ HEADWAY = 1.0
 _CLOSING_TIME, _DETOUR_TIME = 15.0, 120.0
 _HAND_OVER_DISTANCE = 0.5
 _HAND_OVER_RADIUS = 2.0
-_HANGING_RADIUS, _HANGING_TIME = 5.0, 10.0
+_HANGING_RADIUS, _HANGING_TIME = 5.0, 6.0
 # A goal is reached when the boat has come to rest on it, or has stayed near it for a while.
 _REST_RADIUS = 0.1
 _REST_HEADING = math.radians(3.0)
@@ -68,9 +68,8 @@ class Reference:
             self._lately_to_go = max(self._lately_to_go, to_go)
             turns_back = pivots and self._gap > _HAND_OVER_RADIUS
             waited = now - self._gained_at
-            hangs = (
-                to_go < _HANGING_RADIUS and waited > _HANGING_TIME and waited * speed > 2 * to_go
-            )
+            overdue = waited > _HANGING_TIME and waited * speed > _HANGING_RADIUS
+            hangs = overdue and self._least_to_go < _HANGING_RADIUS
             self.on_path = (progress.remaining > _HAND_OVER_DISTANCE or turns_back) and not hangs
         if self.on_path or self._gap > max(_NEAR_RADIUS, hold_radius):
             self._near_since = now

@@ -12,7 +12,9 @@ from usv_control.vessel.frames import clip, to_body, to_earth
 from usv_control.vessel.hull import acceleration, resistance
 
 _LOAD_TIME = 2.0
-_GUST_FACTOR = 1.5
+_GUST_FACTOR, _FURTHER_GUST_FACTOR = 1.5, 1.15
+"""On the usual load; and at least, on one that is a gust already."""
+_WEATHER_TIME = 30.0
 _BRAKING_SHARE = 0.5
 """Of the thrust that there is; the rest is left for the heading and for errors in the model."""
 _SIDEWAYS_SHARE = 0.7
@@ -34,6 +36,7 @@ class Stopping:
         self._pause = max(thruster.reversal_pause for thruster in thrusters)
         self.reaction_time = _DETECTION_TIME + FADE_TIME + self._lag + self._pause
         self.load = Vector(0.0, 0.0)
+        self._usual_load = self._observed_for = 0.0
         self._applied = NO_WRENCH
         self._last: Odometry | None = None
 
@@ -51,6 +54,9 @@ class Stopping:
         )
         share, (x, y) = share_of(dt, _LOAD_TIME), self.load
         self.load = Vector(x + share * (east - x), y + share * (north - y))
+        self._observed_for += dt
+        slowly = share_of(dt, min(self._observed_for, _WEATHER_TIME))
+        self._usual_load += slowly * (math.hypot(*self.load) - self._usual_load)
 
     def horizon(self, speed: float, thrust: Wrench, able: Capability) -> float:
         """Seconds within which the boat has stopped, if it can stop at all."""
@@ -71,11 +77,11 @@ class Stopping:
         steps = int(clip(horizon / _STEP, _FEWEST_STEPS, _MOST_STEPS))
         dt, dead_time = horizon / steps, _DETECTION_TIME + self._lag
         track, paused = [Vector(x, y)], 0.0
-        swings = able.pivots and not able.crabs
+        swings, gust = able.pivots and not able.crabs, self._gust_factor()
         # The speed of a drift is learnt with the load, and owes nothing to the mass.
         sideways = 1.0 if swings else _STRETCH
         for step in range(steps):
-            load = to_body(yaw, _GUST_FACTOR * self.load.x, _GUST_FACTOR * self.load.y)
+            load = to_body(yaw, gust * self.load.x, gust * self.load.y)
             if step * dt >= dead_time:
                 turn = clip(_to_the_weather(load), -turn_rate, turn_rate) if swings else 0.0
                 brake = self._brake(velocity, load, turn, able)
@@ -98,6 +104,12 @@ class Stopping:
             x, y = x + east * dt / 2, y + north * dt / 2
             track.append(Vector(x, y))
         return track
+
+    def _gust_factor(self) -> float:
+        if self._observed_for < _WEATHER_TIME:
+            return _GUST_FACTOR
+        usual = self._usual_load / (math.hypot(*self.load) + 1e-9)
+        return clip(_GUST_FACTOR * usual, _FURTHER_GUST_FACTOR, _GUST_FACTOR)
 
     def _brake(self, velocity: Velocity, load: Vector, turn: float, able: Capability) -> Wrench:
         inertia = self._hull.inertia
