@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import pytest
-from trials import follow, hold_joystick, is_thrusting, mission_of, points, polyline, square
+from trials import armed, follow, hold_joystick, is_thrusting, mission_of, points, polyline, square
 
 from hil.trial import Trial
 from usv_control.graph import topics
@@ -312,7 +312,7 @@ ROWS = [
     lost_mission("dead", kill("mission")),
     lost_mission("frozen", freeze("mission")),
     Row("fence_refused", 0.05, LATCH, AUTOMATIC, bad_fence),
-    Row("progress", 30.0, LATCH, (FOLLOW,), tether, arises_in=(FOLLOW,)),
+    Row("progress", 30.0, LATCH, (FOLLOW, HOLD), tether, arises_in=(FOLLOW,)),
     Row("steerage", 0.5, LATCH, (FOLLOW,), fail_thruster, bars_arming=False),
     Row(
         "heartbeat",
@@ -493,6 +493,38 @@ def test_any_other_fault_is_shown_with_its_reason_and_changes_no_mode(row, mode)
     if row.name != "dp_weights":
         end()
         assert trial.time_until(lambda: row.name not in trial.faults, 3.0) < 3.0
+
+
+def nearly_there():
+    trial = armed()
+    trial.send(topics.PATH, polyline((0, 0), (12, 0)))
+    trial.time_until(lambda: trial.boat.pose.x > 8.5, 30)
+    return trial
+
+
+def test_a_boat_that_hangs_short_of_the_end_is_brought_in_by_the_keeper():
+    trial = nearly_there()
+    trial.tamper(topics.FOLLOWER_WRENCH, lambda asked: replace(asked, wrench=Wrench(0.0, 0.0, 0.0)))
+    assert 6.0 <= trial.time_until(lambda: trial.mode is HOLD, 20) < 10.0
+    trial.run(30)
+    assert not trial.status.latched
+    assert trial.boat.pose[:2] == pytest.approx((12, 0), abs=0.2)
+
+
+def test_a_boat_that_is_fouled_short_of_the_end_is_still_found_out():
+    trial = nearly_there()
+    tether(trial)
+    assert trial.time_until(lambda: trial.status.latched, 60) <= 30.0
+    assert "check for fouling" in trial.status.cause
+
+
+def test_a_pause_short_of_the_end_is_not_taken_for_hanging():
+    trial = nearly_there()
+    trial.send(topics.SPEED, 0.0)
+    trial.run(20)
+    trial.send(topics.SPEED, 0.5)
+    trial.run(1)
+    assert trial.mode is FOLLOW
 
 
 def test_a_required_external_control_that_falls_silent_counts_as_true():

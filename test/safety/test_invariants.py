@@ -210,6 +210,11 @@ def test_undisturbed_runs_raise_no_false_alarm():
     assert {seed: why for seed, why in failures.items() if why} == {}
 
 
+@pytest.mark.parametrize(("seed", "seconds"), [(200020, 260), (200049, 70), (200121, 450)])
+def test_slow_drives_in_a_strong_wind_raise_no_false_alarm(seed, seconds):
+    assert run_without_faults(seed, seconds).violation == ""
+
+
 def test_a_seed_reproduces_its_run():
     seed = Random(1).randrange(10_000)
     assert run_with_faults(seed, 30.0) == run_with_faults(seed, 30.0)

@@ -71,7 +71,7 @@ def point_at(line: Polyline, distance: float) -> Vector:
 def track(line: Polyline, last: Place, x: float, y: float) -> Place:
     """The place of (x, y): the best of the locally nearest points within `REACH` of `last`.
 
-    A boat that has turned short of a hairpin seems to go back along its leg, but keeps the next in view.
+    A boat that has turned short of a hairpin seems to go back, but keeps the next leg in view.
     """
     low = max(last.distance - REACH, 0.0)
     high = min(min(last.farthest, last.distance + REACH) + REACH, length_of(line))

@@ -170,7 +170,7 @@ FAULTS = (
         "progress",
         Evidence.no_progress,
         Response.HOLD,
-        FOLLOWING,
+        AUTOMATIC,
         within=30.0,
         when="The boat gains less than 1 m on the path. One on its way back to it gets 120 s",
         cleared_by="`resume`",

@@ -46,7 +46,7 @@ class Pilot:
 
     def is_stalled(self, now: float) -> bool:
         """A planner that keeps replanning resets a reference's own clock, but not the boat's."""
-        if not (self._started and self.reference and self.reference.on_path):
+        if not (self._started and self.reference):
             return False
         return self.reference.is_stalled(now) or now - self._last_headway[0] > STALL_TIME
 

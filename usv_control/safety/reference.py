@@ -17,6 +17,8 @@ _CLOSING_TIME, _DETOUR_TIME = 15.0, 120.0
 _HAND_OVER_DISTANCE = 0.5
 _HAND_OVER_RADIUS = 2.0
 _HANGING_RADIUS, _HANGING_TIME = 5.0, 6.0
+_USUAL_SPEED = 0.8
+"""Told less, a boat is given longer before it counts as hanging, m/s."""
 # A goal is reached when the boat has come to rest on it, or has stayed near it for a while.
 _REST_RADIUS = 0.1
 _REST_HEADING = math.radians(3.0)
@@ -37,7 +39,7 @@ class Reference:
         self.vetted_against: Fence | None = None
         self._progress: Progress | None = None
         self._speeds = _speeds_by_distance(offer) if offer and path else None
-        self._gap = 0.0
+        self._gap, self._fetching = 0.0, False
         self.set_out(-math.inf)
 
     def set_out(self, now: float) -> None:
@@ -46,6 +48,7 @@ class Reference:
             self.start_distance = self._progress.distance
         self._progress = Progress(self.path, self.start_distance) if self.path else None
         self.reached = False
+        self._hung_for, self._updated_at = 0.0, now
         self._lately_to_go, self._closed_at = math.inf, now
         self._least_to_go, self._gained_at, self._near_since = math.inf, now, now
 
@@ -58,19 +61,18 @@ class Reference:
         """
         (x, y, yaw), velocity = odometry.pose, odometry.velocity
         self._gap = math.hypot(x - self.goal.x, y - self.goal.y)
+        dt, self._updated_at = now - self._updated_at, now
         if self.on_path and (progress := self._progress):
             progress.update(x, y)
-            to_go = progress.remaining + progress.cross_track
-            if to_go < self._least_to_go - HEADWAY:
-                self._least_to_go, self._gained_at = to_go, now
-            if to_go < self._lately_to_go - HEADWAY:
-                self._lately_to_go, self._closed_at = to_go, now
-            self._lately_to_go = max(self._lately_to_go, to_go)
+            self._hung_for += dt * min(speed / _USUAL_SPEED, 1.0)
+            self._note_headway(progress.remaining + progress.cross_track, now)
+            self._fetching = self._least_to_go < _HANGING_RADIUS and self._hung_for > _HANGING_TIME
             turns_back = pivots and self._gap > _HAND_OVER_RADIUS
-            waited = now - self._gained_at
-            overdue = waited > _HANGING_TIME and waited * speed > _HANGING_RADIUS
-            hangs = overdue and self._least_to_go < _HANGING_RADIUS
-            self.on_path = (progress.remaining > _HAND_OVER_DISTANCE or turns_back) and not hangs
+            arrived = progress.remaining <= _HAND_OVER_DISTANCE and not turns_back
+            self.on_path = not (arrived or self._fetching)
+        elif self._fetching:
+            self._note_headway(self._gap, now)
+            self._fetching = self._gap > max(_HAND_OVER_RADIUS, hold_radius)
         if self.on_path or self._gap > max(_NEAR_RADIUS, hold_radius):
             self._near_since = now
         elif now - self._near_since >= _NEAR_TIME or (
@@ -83,9 +85,8 @@ class Reference:
     def is_stalled(self, now: float) -> bool:
         """A boat that has overshot a corner and is coming back is given longer."""
         coming_back = now - self._closed_at < _CLOSING_TIME
-        return self.on_path and now - self._gained_at > (
-            _DETOUR_TIME if coming_back else STALL_TIME
-        )
+        patience = _DETOUR_TIME if coming_back else STALL_TIME
+        return (self.on_path or self._fetching) and now - self._gained_at > patience
 
     def planned_speed(self) -> float | None:
         """What the mission asks for on the present leg."""
@@ -115,6 +116,13 @@ class Reference:
             ticket=offer.ticket if offer else 0,
             step=offer.step if offer else 0,
         )
+
+    def _note_headway(self, to_go: float, now: float) -> None:
+        if to_go < self._least_to_go - HEADWAY:
+            self._least_to_go, self._gained_at, self._hung_for = to_go, now, 0.0
+        if to_go < self._lately_to_go - HEADWAY:
+            self._lately_to_go, self._closed_at = to_go, now
+        self._lately_to_go = max(self._lately_to_go, to_go)
 
 
 def _speeds_by_distance(offer: Offer) -> tuple[NDArray[np.float64], tuple[float | None, ...]]:

@@ -4,7 +4,7 @@ import math
 
 from usv_control.control.capability import Capability
 from usv_control.control.handover import FADE_TIME
-from usv_control.control.keeping.weathervane import ASTERN_SECTOR
+from usv_control.control.keeping.weathervane import ASTERN_SECTOR, ASTERN_SHARE
 from usv_control.estimation.load_observer import share_of, toward
 from usv_control.signals import NO_WRENCH, Odometry, Vector, Velocity, Wrench
 from usv_control.vessel.description import Vessel
@@ -18,6 +18,7 @@ _WEATHER_TIME = 30.0
 _BRAKING_SHARE = 0.5
 """Of the thrust that there is; the rest is left for the heading and for errors in the model."""
 _SIDEWAYS_SHARE = 0.7
+"""More, because a shortfall against a lasting load counts for the whole of the stop."""
 _BRAKING_TIME = 1.0
 _SETTLING_TIME = 2.0
 _DETECTION_TIME = 0.1
@@ -79,11 +80,12 @@ class Stopping:
         track, paused = [Vector(x, y)], 0.0
         swings, gust = able.pivots and not able.crabs, self._gust_factor()
         # The speed of a drift is learnt with the load, and owes nothing to the mass.
-        sideways = 1.0 if swings else _STRETCH
+        stretch_abeam = 1.0 if swings else _STRETCH
+        may_back = math.hypot(*self.load) < ASTERN_SHARE * able.astern
         for step in range(steps):
             load = to_body(yaw, gust * self.load.x, gust * self.load.y)
             if step * dt >= dead_time:
-                turn = clip(_to_the_weather(load), -turn_rate, turn_rate) if swings else 0.0
+                turn = swings * clip(_to_the_weather(load, may_back), -turn_rate, turn_rate)
                 brake = self._brake(velocity, load, turn, able)
                 thrust, paused = self._ease(thrust, brake, paused, dt)
             water = resistance(self._hull, *velocity)
@@ -99,7 +101,7 @@ class Stopping:
             velocity = Velocity(_step(u, du * dt), _step(v, dv * dt), _step(r, dr * dt))
             yaw += velocity.yaw_rate * dt
             east, north = to_earth(
-                yaw, _STRETCH * (u + velocity.surge), sideways * (v + velocity.sway)
+                yaw, _STRETCH * (u + velocity.surge), stretch_abeam * (v + velocity.sway)
             )
             x, y = x + east * dt / 2, y + north * dt / 2
             track.append(Vector(x, y))
@@ -132,10 +134,12 @@ class Stopping:
         return eased, paused
 
 
-def _to_the_weather(load: Vector) -> float:
+def _to_the_weather(load: Vector, may_back: bool) -> float:
     """The turn that puts the bow into `load`, or the stern if the keeper would choose that."""
     by_the_stern = math.atan2(load.y, load.x)
-    return by_the_stern if abs(by_the_stern) < ASTERN_SECTOR else math.atan2(-load.y, -load.x)
+    if may_back and abs(by_the_stern) < ASTERN_SECTOR:
+        return by_the_stern
+    return math.atan2(-load.y, -load.x)
 
 
 def _step(value: float, change: float) -> float:

@@ -279,6 +279,34 @@ def test_gains_from_the_file_rejoin_the_path_soon_after_a_hairpin(layout):
     assert max(record.errors[rejoined:]) < 0.5
 
 
+def outboards():
+    """With a reversal pause, no sway thrust and little grip."""
+    twin = load_vessel("wamv-differential")
+    windy = twin.changed(max_speed=2.2, windage={"surge": 1.2, "sway": 2.0, "yaw": 0.6})
+    return slow_drives(windy, forward=700, reverse=450, lag=0.25)
+
+
+@pytest.mark.parametrize("toward", [0.0, 0.8, 1.6, 3.1, -0.8])
+def test_a_drifting_hull_keeps_near_its_corners_in_a_strong_wind(toward):
+    weather = Weather(wind_speed=10.0, wind_toward=toward, gust=1.5)
+    record = Trip(outboards(), [(0, 0), (25, 0), (3, 8), (20, 20)], weather=weather).sail(1.5)
+    assert record.arrived
+    assert max(record.errors) < 3
+
+
+def test_a_drifting_hull_turns_into_a_following_wind_before_the_end():
+    record = Trip(outboards(), [(0, 0), (30, 0)], weather=Weather(10.0, 0.5)).sail(1.5)
+    assert record.arrived
+    assert math.cos(record.poses[-1].yaw - 0.5) < -0.5
+
+
+def test_a_slow_boat_in_pursuit_sails_a_short_hook_without_a_loop():
+    hook = [(0, 0), (10, 0), (10, 1.2), (8.5, 1.2)]
+    record = Trip(outboards(), hook, weather=Weather()).sail(0.5, 45)
+    assert record.arrived
+    assert min(math.dist(pose[:2], (10, 0.6)) for pose in record.poses) < 1
+
+
 def test_the_policy_goes_by_the_boat_s_numbers_and_not_its_name():
     renamed = PathFollower(H.changed(name="heron"), FollowerParameters())
     assert (renamed.law, renamed.notice) == ("policy", "")

@@ -120,3 +120,10 @@ def test_thrusters_without_reverse_do_not_circle_the_goal(voyage, weather):
     assert boat.distances.max() < 3.0
     assert np.degrees(np.ptp(np.unwrap(boat.poses[:, 2]))) < 90
     assert not boat.demands[-1].overpowered
+
+
+def test_adrift_sideways_it_turns_to_the_weather_without_braking_first(voyage):
+    slow = with_drives(TWO_FIXED, forward=700, reverse=450, lag=0.25, ramp=2.0, reversal_pause=1.0)
+    windy = slow.changed(windage={"surge": 1.2, "sway": 2.0, "yaw": 0.6})
+    boat = voyage(windy, Weather(11.0, math.pi / 2), velocity=Velocity(0.0, 1.1, 0.0)).sail(3)
+    assert boat.poses[-1, 2] < -0.5

@@ -15,7 +15,7 @@ from usv_control.vessel.hull import resistance
 _LEAST_CLOSING_SPEED = 0.1
 """Of the top speed."""
 _STEEPEST_LEAN = 0.5 * math.pi
-_ROUNDING_UP_ROOM = 2.2
+_LUFFING_ROOM = 2.2
 """In lengths, under a load as great as the drag at top speed."""
 
 
@@ -133,7 +133,7 @@ def _lean(
     across = push - gains.lean_on_load * load.y - gains.lean_on_mean_load * mean.y
     along = resistance(rig.hull, sight.planned_speed, 0.0, 0.0).surge - mean.x
     arriving = _arriving(rig, sight, mean)
-    along = max(along, gains.lean_floor * rig.force) - arriving * gains.rounding_up * mean.x
+    along = max(along, gains.lean_floor * rig.force) - arriving * gains.luffing * mean.x
     lean, steepest = math.atan2(across, along), (1.0 + arriving) * _STEEPEST_LEAN
     lean -= math.atan(rig.envelope.sway_per_surge)
     headway = max(wanted.x, _LEAST_CLOSING_SPEED * rig.top_speed)
@@ -144,9 +144,9 @@ def _lean(
 @kernel
 def _arriving(rig: Rig, sight: Sight, load: Vector) -> float:
     """From 0 to 1, as the end nears with `load` astern. Broadside on, the boat could not stop."""
-    if rig.gains.rounding_up == 0.0 or load.x <= 0.0:
+    if rig.gains.luffing == 0.0 or load.x <= 0.0:
         return 0.0
-    room = _ROUNDING_UP_ROOM * rig.length * math.sqrt(math.hypot(load.x, load.y) / rig.force)
+    room = _LUFFING_ROOM * rig.length * math.sqrt(math.hypot(load.x, load.y) / rig.force)
     return clip(2.0 - sight.remaining / room, 0.0, 1.0)
 
 

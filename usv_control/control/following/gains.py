@@ -19,6 +19,7 @@ ClassicalLaw = Literal["pid", "los"]
 
 _USUAL_DRIFT = 0.15
 _DRIFTING_SLIP = 0.85
+"""A hull that must lean more than this has too little grip to slow down for corners, rad."""
 _NOTABLE_SWERVE = 0.5
 """Side force for each unit of moment, times the length. A lone outboard has about 2."""
 _LEAST_ACCELERATION = 1e-3
@@ -91,14 +92,14 @@ class Gains(NamedTuple):
     """Near a sharp corner, steer at a point this far along the path, m. Zero keeps to the line."""
     pursuit_lead: Time = 0.0
     """The bow turns for a point that lies this much later still."""
-    drift_lead: Factor = 0.0
+    drift_room: Factor = 0.0
     """And this many lengths farther, for a load from astern as great as the drag at top speed."""
     commitment: Time = 0.0
-    """Which way round to turn is judged from the heading that the boat will have this much later."""
-    rounding_up: Annotated[Number, Field(ge=0, le=30)] = 0.0
+    """Which way round to turn is judged from the heading this much later."""
+    luffing: Annotated[Number, Field(ge=0, le=30)] = 0.0
     """Near the end the bow turns into a load from astern, which counts this many times."""
     haste: Share = 0.0
-    """Of the most moment: how far the demand may lead drives that wait to reverse. Zero is any."""
+    """Of the most moment: how far the demand may lead drives that wait to reverse, if not zero."""
 
     def quickened(self, factor: float) -> "Gains":
         return self._replace(
@@ -246,9 +247,9 @@ def _for_drifting(gains: Gains, vessel: Vessel, turning: float) -> Gains:
         moment_share=0.75,
         pursuit=min(0.7 * vessel.length, REACH / 3),
         pursuit_lead=1.4 / turning,
-        drift_lead=2.6,
+        drift_room=2.6,
         commitment=2.1 / turning,
-        rounding_up=10.0,
+        luffing=10.0,
         haste=0.2 * pauses,
     )
 

@@ -36,6 +36,7 @@ _TRIM_TIME = 0.12
 _LEAST_AUTHORITY = 0.12
 _INTEGRAL_LEAK_TIME = 5.0
 _STRAY_ARM = 1.5
+"""A twin thruster's arm, over the most moment for each newton of the most surge."""
 
 
 class Helm(NamedTuple):

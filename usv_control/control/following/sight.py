@@ -13,7 +13,7 @@ from usv_control.vessel.frames import clip, to_body, to_earth, wrap
 
 _MISSED = 1.5
 """A boat that passes the end or a corner by more than this steers straight back, m."""
-_SHARP_TURN = 0.35
+_SHARP_TURN = math.radians(20.0)
 _ARRIVAL_TIME = 0.7
 _CREEP = 0.35
 """The speed through a hairpin, as a share of that through a right angle."""
@@ -72,7 +72,7 @@ def look(rig: Rig, line: Polyline, place: Place, estimate: Estimate, commanded: 
             direction = ahead = math.atan2(nearest.y - y, nearest.x - x)
             cross_track, curvature, remaining = 0.0, 0.0, place.cross_track
     elif place.cross_track - abs(cross_track) > _MISSED or _pursues(rig, line, place, yaw):
-        direction, ahead = pursue(rig, line, place, estimate, speed)
+        direction, ahead = pursue(rig, line, place, estimate, commanded, speed)
         cross_track, curvature = 0.0, 0.0
 
     # Planning for where the boat will be makes up for the lag of the speed loop.

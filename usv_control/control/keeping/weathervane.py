@@ -18,7 +18,7 @@ _HASTE = 0.12
 """Of the most moment: how far the demand may run ahead of drives that wait to reverse."""
 ASTERN_SECTOR = math.radians(70.0)
 """A load from within this of the stern is held astern: to turn round would cost metres."""
-_ASTERN_SHARE = 0.6
+ASTERN_SHARE = 0.6
 """Unless it needs more than this of the thrust astern."""
 
 
@@ -131,7 +131,7 @@ def _turn(design: Design, to_goal: Vector, drift: Vector, weather: Vector, flow:
         design.vane.swerve == 0.0
         and distance < design.pace.near
         and math.atan2(abs(aside), -ahead) < ASTERN_SECTOR
-        and weight < _ASTERN_SHARE * design.authority.astern
+        and weight < ASTERN_SHARE * design.authority.astern
     ):
         return math.atan2(-aside, indifference - ahead)
     return math.atan2(aside, indifference + ahead)
