@@ -34,14 +34,16 @@ def compiled(loop: Function) -> Function:
 
     for function in _kernels:
         if function not in _registered:
-            register_jitable(function)
+            register_jitable(no_cfunc_wrapper=True)(function)
             _registered.add(function)
 
     # numba notices edits to the loop's own file only, so the folder's name covers the kernels'.
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     numba.config.CACHE_DIR = str(cache / "usv_control" / _fingerprint(loop))  # type: ignore[attr-defined]
     # The kernels inherit these. Inlined, they stop counting references to each array at every call.
-    return cast(Function, numba.njit(cache=True, forceinline=True, error_model="numpy")(loop))
+    # Each wrapper for calls from C would be one more inlined copy to compile, and none is used.
+    jit = numba.njit(cache=True, forceinline=True, no_cfunc_wrapper=True, error_model="numpy")
+    return cast(Function, jit(loop))
 
 
 def _fingerprint(loop: Callable[..., Any]) -> str:

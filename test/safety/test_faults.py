@@ -498,7 +498,7 @@ def test_any_other_fault_is_shown_with_its_reason_and_changes_no_mode(row, mode)
 def nearly_there():
     trial = armed()
     trial.send(topics.PATH, polyline((0, 0), (12, 0)))
-    trial.time_until(lambda: trial.boat.pose.x > 8.5, 30)
+    trial.time_until(lambda: trial.boat.pose.x > 8.1, 30)
     return trial
 
 

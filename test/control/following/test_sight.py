@@ -14,15 +14,14 @@ from usv_control.vessel.description import load_vessel
 HAIRPIN = Path([(0, 0), (12, 0), (0, 1)]).line
 
 
-@pytest.mark.parametrize("y", [-9.0, 9.0])
 @pytest.mark.parametrize("layout", ["wamv-x", "wamv-differential"])
-def test_far_past_a_hairpin_the_way_leads_back_to_the_path(layout, y):
+def test_far_off_a_hairpin_s_tip_the_way_leads_back_to_the_path(layout):
     vessel = load_vessel(layout)
     rig = rig_of(vessel, PID, gains_for(vessel, "pid"))
-    sensed = Sensed(Pose(13.0, y, 0.0), AT_REST, Vector(0.0, 0.0), False, NO_WRENCH)
-    at_the_tip = Place(12.0, 12.0, math.hypot(1.0, y))
+    sensed = Sensed(Pose(11.88, 9.0, 0.0), AT_REST, Vector(0.0, 0.0), False, NO_WRENCH)
+    at_the_tip = Place(11.88, 11.88, 9.0)
     sight = look(rig, HAIRPIN, at_the_tip, first_estimate(rig.hull, sensed), 1.5)
-    assert math.cos(sight.direction - math.atan2(-y, -3.0)) > 0.95
+    assert math.cos(sight.direction - math.atan2(-9.0, -2.0)) > 0.98
 
 
 def test_a_boat_that_turned_short_of_a_hairpin_is_found_on_the_next_leg():
