@@ -210,7 +210,9 @@ def test_undisturbed_runs_raise_no_false_alarm():
     assert {seed: why for seed, why in failures.items() if why} == {}
 
 
-@pytest.mark.parametrize(("seed", "seconds"), [(200020, 260), (200049, 70), (200121, 450)])
+@pytest.mark.parametrize(
+    ("seed", "seconds"), [(200020, 260), (200049, 70), (300079, 490), (300089, 20)]
+)
 def test_slow_drives_in_a_strong_wind_raise_no_false_alarm(seed, seconds):
     assert run_without_faults(seed, seconds).violation == ""
 

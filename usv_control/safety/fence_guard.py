@@ -58,6 +58,13 @@ class FenceGuard:
             return Pose(*self.fence.retreat(pose.x, pose.y, room), pose.yaw)
         return pose
 
+    def is_a_better_berth(self, goal: Pose, pose: Pose) -> bool:
+        """Whether `goal` is close by and farther from the fence, so that no halt would help."""
+        if self.fence is None or math.dist(goal[:2], pose[:2]) > self._slack:
+            return False
+        room = max(self._margin, self.fence.clearance(pose.x, pose.y))
+        return self.fence.clearance(goal.x, goal.y) >= room
+
     def is_outside(self, pose: Pose) -> bool:
         return self._clearance(pose, enough=0.0) < 0.0
 

@@ -114,7 +114,9 @@ class Pilot:
             reference.set_out(now)
             guard.set_out(odometry.pose, reference.on_path)
         reference.update(odometry, now, self._speed, keeper.hold_radius, helm.able.pivots)
-        if not reference.reached:
+        if reference.on_path or not (
+            reference.reached or guard.is_a_better_berth(reference.goal, odometry.pose)
+        ):
             may_lead_away = self.outside_fence and reference.vetted_against is not guard.fence
             # A demand beyond the drives is cautious as to distance, but swerves more than the boat.
             thrusts = dict.fromkeys((helm.within_reach(coming), helm.able.limit(coming)))

@@ -17,8 +17,6 @@ _GUST_FACTOR, _FURTHER_GUST_FACTOR = 1.5, 1.15
 _WEATHER_TIME = 30.0
 _BRAKING_SHARE = 0.5
 """Of the thrust that there is; the rest is left for the heading and for errors in the model."""
-_SIDEWAYS_SHARE = 0.7
-"""More, because a shortfall against a lasting load counts for the whole of the stop."""
 _BRAKING_TIME = 1.0
 _SETTLING_TIME = 2.0
 _DETECTION_TIME = 0.1
@@ -80,7 +78,7 @@ class Stopping:
         track, paused = [Vector(x, y)], 0.0
         swings, gust = able.pivots and not able.crabs, self._gust_factor()
         # The speed of a drift is learnt with the load, and owes nothing to the mass.
-        stretch_abeam = 1.0 if swings else _STRETCH
+        stretch_abeam = 1.0 if gust * math.hypot(*self.load) > able.sideways else _STRETCH
         may_back = math.hypot(*self.load) < ASTERN_SHARE * able.astern
         for step in range(steps):
             load = to_body(yaw, gust * self.load.x, gust * self.load.y)
@@ -120,8 +118,8 @@ class Stopping:
         yaw = inertia.yaw * (turn - velocity.yaw_rate) / _BRAKING_TIME
         yaw += resistance(self._hull, 0.0, 0.0, turn).yaw
         brake = able.limit(Wrench(surge, 0.0, yaw), _BRAKING_SHARE)
-        most = _SIDEWAYS_SHARE * able.sideways
-        return brake._replace(sway=clip(sway, -most, most))
+        # Sideways thrust meets a lasting load, for which the keeper spares nothing.
+        return brake._replace(sway=clip(sway, -able.sideways, able.sideways))
 
     def _ease(
         self, thrust: Wrench, brake: Wrench, paused: float, dt: float
