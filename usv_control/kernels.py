@@ -42,8 +42,8 @@ def compiled(loop: Function) -> Function:
     numba.config.CACHE_DIR = str(cache / "usv_control" / _fingerprint(loop))  # type: ignore[attr-defined]
     # The kernels inherit these. Inlined, they stop counting references to each array at every call.
     # Each wrapper for calls from C would be one more inlined copy to compile, and none is used.
-    jit = numba.njit(cache=True, forceinline=True, no_cfunc_wrapper=True, error_model="numpy")
-    return cast(Function, jit(loop))
+    options: Any = {"forceinline": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+    return cast(Function, numba.njit(cache=True, **options)(loop))
 
 
 def _fingerprint(loop: Callable[..., Any]) -> str:
