@@ -255,10 +255,11 @@ def _pid_wind(design: Design, wind: Wrench) -> Wrench:
 
 @kernel
 def _still_braking(design: Design, seconds: float, belief: Belief, dt: float) -> float:
-    """A boat that cannot push sideways stops a drift that way only by turning."""
+    """A boat that cannot push sideways, but turns on the spot, stops a drift by turning."""
     along, across = to_body(design.authority.thrust_line, belief.velocity[0], belief.velocity[1])
     cruise = design.pace.cruise_speed
-    if not design.authority.holds_heading and abs(across) > max(abs(along), _UNDER_WAY * cruise):
+    swings = not design.authority.holds_heading and design.vane.swerve == 0.0
+    if swings and abs(across) > max(abs(along), _UNDER_WAY * cruise):
         return 0.0
     return max(0.0, seconds - dt) if math.hypot(along, across) > _STOPPED * cruise else 0.0
 
