@@ -201,6 +201,10 @@ def test_a_swerve_that_the_drives_cannot_give_is_not_counted_on_to_miss_an_islan
     assert run_with_faults(106696, 20.0).closest > 0.5
 
 
+def test_a_charge_out_of_a_fast_spin_stops_inside_the_fence():
+    assert run_with_faults(506172, 12.0).violation == ""
+
+
 def test_a_hand_over_from_a_quick_follower_at_full_thrust_makes_no_jump():
     assert run_with_faults(101441, 48.0).violation == ""
 
