@@ -13,7 +13,7 @@ from trials import armed, following, is_thrusting, polyline
 
 from hil.campaign.referee import Referee, Violation
 from hil.campaign.runs import run_with_faults, run_without_faults
-from hil.campaign.world import LAYOUTS
+from hil.campaign.world import LAYOUTS, random_world
 from hil.trial import Trial
 from usv_control.errors import JobError
 from usv_control.graph import topics
@@ -202,7 +202,7 @@ def test_a_swerve_that_the_drives_cannot_give_is_not_counted_on_to_miss_an_islan
 
 
 def test_a_charge_out_of_a_fast_spin_stops_inside_the_fence():
-    assert run_with_faults(506172, 12.0).violation == ""
+    assert run_with_faults(506172, 60.0).violation == ""
 
 
 def test_a_hand_over_from_a_quick_follower_at_full_thrust_makes_no_jump():
@@ -217,7 +217,9 @@ def test_undisturbed_runs_raise_no_false_alarm():
 @pytest.mark.parametrize(
     ("seed", "seconds"), [(200020, 260), (200049, 70), (300079, 490), (300089, 20)]
 )
-def test_slow_drives_in_a_strong_wind_raise_no_false_alarm(seed, seconds):
+def test_slow_drives_in_a_strong_wind_raise_no_false_alarm(seed, seconds, monkeypatch):
+    """The start of an hour's run. A shorter mission would draw another boat from the same seed."""
+    monkeypatch.setattr("hil.campaign.runs.random_world", lambda rng, _: random_world(rng, 3600.0))
     assert run_without_faults(seed, seconds).violation == ""
 
 
