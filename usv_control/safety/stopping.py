@@ -76,15 +76,17 @@ class Stopping:
         steps = int(clip(horizon / _STEP, _FEWEST_STEPS, _MOST_STEPS))
         dt, dead_time = horizon / steps, _DETECTION_TIME + self._lag
         track, paused = [Vector(x, y)], 0.0
-        swings, gust = able.pivots and not able.crabs, self._gust_factor()
+        swings, strength = able.pivots and not able.crabs, math.hypot(*self.load)
+        gust = self._gust_factor(strength)
+        freshened = Vector(gust * self.load.x, gust * self.load.y)
         # The speed of a drift is learnt with the load, and owes nothing to the mass.
-        stretch_abeam = 1.0 if gust * math.hypot(*self.load) > able.sideways else _STRETCH
-        may_back = math.hypot(*self.load) < ASTERN_SHARE * able.astern
+        stretch_abeam = 1.0 if gust * strength > able.sideways else _STRETCH
+        may_back = strength < ASTERN_SHARE * able.astern
         for step in range(steps):
-            load = to_body(yaw, gust * self.load.x, gust * self.load.y)
+            load = to_body(yaw, *freshened)
             if step * dt >= dead_time:
-                turn = swings * clip(_to_the_weather(load, may_back), -turn_rate, turn_rate)
-                brake = self._brake(velocity, load, turn, able)
+                turn = _to_the_weather(load, may_back) if swings else 0.0
+                brake = self._brake(velocity, load, clip(turn, -turn_rate, turn_rate), able)
                 thrust, paused = self._ease(thrust, brake, paused, dt)
             water = resistance(self._hull, *velocity)
             du, dv, dr = acceleration(
@@ -105,10 +107,10 @@ class Stopping:
             track.append(Vector(x, y))
         return track
 
-    def _gust_factor(self) -> float:
+    def _gust_factor(self, strength: float) -> float:
         if self._observed_for < _WEATHER_TIME:
             return _GUST_FACTOR
-        usual = self._usual_load / (math.hypot(*self.load) + 1e-9)
+        usual = self._usual_load / (strength + 1e-9)
         return clip(_GUST_FACTOR * usual, _FURTHER_GUST_FACTOR, _GUST_FACTOR)
 
     def _brake(self, velocity: Velocity, load: Vector, turn: float, able: Capability) -> Wrench:

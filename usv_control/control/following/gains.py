@@ -186,7 +186,8 @@ def derived_gains(vessel: Vessel, law: ClassicalLaw, propulsion: Propulsion | No
     if law == "los":
         return by_the_bow
     if most.sway == 0.0:
-        return _for_drifting(by_the_bow, vessel, turning) if slip > _DRIFTING_SLIP else by_the_bow
+        drifts = slip > _DRIFTING_SLIP
+        return _for_drifting(by_the_bow, vessel, turning, slip) if drifts else by_the_bow
     sideways = by_the_bow._replace(
         turn_lead=0.45 * lateness,
         corner_speed=0.55 * by_the_bow.corner_speed,
@@ -220,12 +221,12 @@ def derived_gains(vessel: Vessel, law: ClassicalLaw, propulsion: Propulsion | No
     )
 
 
-def _for_drifting(gains: Gains, vessel: Vessel, turning: float) -> Gains:
+def _for_drifting(gains: Gains, vessel: Vessel, turning: float, slip: float) -> Gains:
     """With no sway thrust and no grip, a boat that slows for a corner is blown off it.
 
     So it keeps its way on, turns early and hard, and leans far into the weather.
     """
-    slip, pauses = _slip(vessel), any(thruster.reversal_pause for thruster in vessel.thrusters)
+    pauses = any(thruster.reversal_pause for thruster in vessel.thrusters)
     return gains._replace(
         rounding=0.4 / turning,
         heading_lead=2.0 / turning,

@@ -195,9 +195,15 @@ def _eased_for_azimuths(law: LawGains, propulsion: Propulsion, bandwidth: float)
     return law._replace(drift=law.drift._replace(stiffness=0.0))
 
 
+@kernel
+def fastest_turn(vane: VaneGains, pace: Pace) -> float:
+    """While weathervaning, rad/s."""
+    return vane.turn_share * pace.turn_rate
+
+
 def _eased_for_ramps(vane: VaneGains, vessel: Vessel, pace: Pace, agility: Velocity) -> VaneGains:
     """Weak drives take most of their ramp to start or stop a turn. A short pendulum would ring."""
-    moment = resistance(vessel.hull, 0.0, 0.0, vane.turn_share * pace.turn_rate).yaw
+    moment = resistance(vessel.hull, 0.0, 0.0, fastest_turn(vane, pace)).yaw
     share = min(1.0, moment / (agility.yaw_rate * vessel.hull.inertia.yaw))
     sweep = share * max(drive.ramp for drive in vessel.thrusters)
     return vane._replace(pendulum=vane.pendulum * clip(sweep / _BRISK_SWEEP, 1.0, 1.5))

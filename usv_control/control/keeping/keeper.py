@@ -6,7 +6,7 @@ from usv_control.control.allocation import without
 from usv_control.control.handover import Handover
 from usv_control.control.keeping.authority import shares_of
 from usv_control.control.keeping.cycle import Cycle, start, study, tick
-from usv_control.control.keeping.design import ACTOR_CRITIC, PID, Design, design_for
+from usv_control.control.keeping.design import ACTOR_CRITIC, PID, Design, design_for, fastest_turn
 from usv_control.control.keeping.guard import fault_in
 from usv_control.control.keeping.learning import untrained
 from usv_control.control.keeping.parameters import KeeperParameters
@@ -52,7 +52,7 @@ class StationKeeper:
     @property
     def turn_rate(self) -> float:
         """The fastest that it turns to the weather, rad/s."""
-        return self._design.gains.vane.turn_share * self._design.pace.turn_rate
+        return fastest_turn(self._design.gains.vane, self._design.pace)
 
     def retune(self, parameters: KeeperParameters) -> None:
         self.review()

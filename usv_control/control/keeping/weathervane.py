@@ -2,7 +2,7 @@
 
 import math
 
-from usv_control.control.keeping.design import Design, speed_at
+from usv_control.control.keeping.design import Design, fastest_turn, speed_at
 from usv_control.control.keeping.reference import approach_speed
 from usv_control.control.reversal import in_step
 from usv_control.estimation.smoothing import smoothing
@@ -57,7 +57,7 @@ def weathervane_wrench(
     thrust += resistance(hull, speed, 0.0, 0.0).surge - to_body(line, load.surge, load.sway).x
 
     by_water = hull.drag.n_r / (hull.drag.n_r + hull.inertia.yaw * gains.yaw_rate)
-    fastest = gains.turn_share * pace.turn_rate
+    fastest = fastest_turn(gains, pace)
     yaw_rate = clip(gains.heading * (1.0 + gains.water_help * by_water) * turn, -fastest, fastest)
     # The Munk moment is in `load`, but late, which undoes the damping.
     damping = gains.yaw_rate * (1.0 + gains.flow_damping * _unrest(design, flow))
