@@ -11,6 +11,7 @@ python conventional.py NODE       as `usv-node`
 import json
 import os
 import sys
+from collections import deque
 from collections.abc import Callable, Sequence
 from types import SimpleNamespace
 from typing import Any
@@ -37,6 +38,11 @@ class ConventionalBus(ros_bus.RosBus):
     def every(self, period: float, callback: Callable[[], None]) -> Callable[[float], None]:
         self._node.create_timer(period, callback)
         return lambda _: None
+
+    def newest(self, topic: Any, at_first: Any) -> Callable[[], Any]:
+        last = deque([at_first], maxlen=1)
+        self.subscribe(topic, last.append)
+        return lambda: last[0]
 
     def tap(self, topics: Sequence[Any]) -> Callable[[], list[Any]]:
         """As rosbag2 does, it leaves the messages as bytes."""

@@ -7,10 +7,10 @@ from usv_control.graph.pacing import Phase, Timing
 
 def ticks_behind(period, interval, offset):
     """The tick times, and how long before each one the last odometry came."""
-    phase, due, arrival, ticks = Phase(period), offset, 0.0, []
+    phase, due, arrival, ticks = Phase(period, 0.001), offset, 0.0, []
     while due < 30:
         while arrival <= due:
-            phase.odometry_came(arrival)
+            phase.message_came(arrival)
             arrival += interval
         ticks.append((due, due - (arrival - interval)))
         due += period + phase.shift(due)

@@ -55,6 +55,9 @@ class Bus(Protocol):
 
     def subscribe(self, topic: Topic[Signal], callback: Callable[[Signal], None]) -> None: ...
 
+    def newest(self, topic: Topic[Signal], at_first: Signal) -> Callable[[], Signal]:
+        """Returns a function that gives the last message of a stream. None wakes the node."""
+
     def digest(
         self,
         topic: Topic[Signal],

@@ -29,6 +29,8 @@ from usv_control.signals import (
 _REPORT_PERIOD = 0.05
 _REPORT_PERIOD_WHILE_STEERING = 0.5
 _LATENESS_MEMORY = _DIAGNOSTICS_PERIOD = 1.0
+_AFTER_ODOMETRY = 0.001
+"""Odometry that comes this much later than usual still reaches the tick that waits for it."""
 _GRACE = 0.1
 """Lost odometry is the monitor's to act on, so it is given the time to do so first."""
 _LONGEST_GAP = 0.3
@@ -56,12 +58,11 @@ class ControllerNode(ABC):
         limits, frames = setup.parameters.safety, setup.parameters.frames
         self._navigation = Navigation(setup.vessel, limits, frames.map, frames.body)
         self._air = Air(NEVER, Vector(0.0, 0.0))
-        self._achieved = NO_WRENCH
         self._demand: Demand | None = None
         self._ticked = self._reported_at = NEVER
         self._reported: tuple[object, ...] = ()
         self._connected = False
-        self._phase, self._timing = Phase(period), Timing(name, period)
+        self._phase, self._timing = Phase(period, _AFTER_ODOMETRY), Timing(name, period)
         self.notice = ""
 
         self._publish_wrench = bus.publisher(wrench)
@@ -76,7 +77,8 @@ class ControllerNode(ABC):
         bus.subscribe(topics.ORDER, self._on_order)
         bus.subscribe(topics.ODOM, self._on_odometry)
         bus.subscribe(topics.ANEMOMETER, self._on_air)
-        bus.subscribe(topics.ACHIEVED, self._on_achieved)
+        # It comes with each command, which a node that woke for it would hold up on its way out.
+        self._achieved = bus.newest(topics.ACHIEVED, StampedWrench(NEVER, NO_WRENCH))
         self._shift = bus.every(period, self._tick)
         bus.every(_DIAGNOSTICS_PERIOD, self._diagnose)
         bus.every(_REPORT_PERIOD, self._report)
@@ -120,13 +122,12 @@ class ControllerNode(ABC):
     def _on_odometry(self, odometry: Odometry) -> None:
         now = self._bus.now()
         self._navigation.accept(odometry, now)
-        self._phase.odometry_came(now)
+        self._phase.message_came(now)
+        if self._demand:
+            self._achieved()  # Read now, so that the tick finds nothing left to read.
 
     def _on_air(self, air: Air) -> None:
         self._air = air_in_body_axes(self._vessel, air) or self._air
-
-    def _on_achieved(self, achieved: StampedWrench) -> None:
-        self._achieved = achieved.wrench
 
     def _tick(self) -> None:
         now = self._bus.now()
@@ -146,7 +147,7 @@ class ControllerNode(ABC):
             odometry.pose,
             odometry.velocity,
             self._air.velocity if is_fresh(self._air.stamp, now, ANEMOMETER_TIMEOUT) else None,
-            self._achieved,
+            self._achieved().wrench,
             frozenset(order.failed_thrusters),
         )
         last = self._demand

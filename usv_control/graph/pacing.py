@@ -1,4 +1,4 @@
-"""A controller's ticks: how well they keep time, and their place just after the odometry."""
+"""Ticks: how well they keep time, and their place just after a stream of messages."""
 
 import math
 
@@ -6,21 +6,23 @@ from usv_control.messages.diagnostics import Finding, Level
 from usv_control.safety.freshness import NEVER
 from usv_control.vessel.frames import clip
 
-_MARGIN = 0.001
-"""Odometry that comes this much later than usual still reaches the tick that waits for it."""
 _MOST_SHIFT = 0.02
 _GAIN = 0.2
 _SAME_RATE = 0.02
 
 
 class Phase:
-    """Two timers at one rate can stay up to a whole period apart, all of it added to the delay."""
+    """Moves a timer's ticks to `margin` after the messages of a stream.
 
-    def __init__(self, period: float) -> None:
+    Left alone, two timers at one rate stay as far apart as they happened to start.
+    """
+
+    def __init__(self, period: float, margin: float) -> None:
         self._period = self._interval = period
+        self._margin = margin
         self._arrived = NEVER
 
-    def odometry_came(self, now: float) -> None:
+    def message_came(self, now: float) -> None:
         if now - self._arrived < 1.0:
             self._interval += 0.05 * (now - self._arrived - self._interval)
         self._arrived = now
@@ -31,7 +33,7 @@ class Phase:
         ratio, age = longer / shorter, now - self._arrived
         if abs(ratio - round(ratio)) > _SAME_RATE * ratio or age > 2 * longer:
             return 0.0
-        error = math.remainder(age - _MARGIN, shorter)
+        error = math.remainder(age - self._margin, shorter)
         return -clip(_GAIN * error, -_MOST_SHIFT * self._period, _MOST_SHIFT * self._period)
 
 

@@ -7,6 +7,7 @@ from usv_control.graph import topics
 from usv_control.graph.announcer import Announcer
 from usv_control.graph.bus import Bus
 from usv_control.graph.drive_topics import DriveTopics
+from usv_control.graph.pacing import Phase
 from usv_control.graph.senses import air_in_body_axes
 from usv_control.graph.setup import Setup
 from usv_control.graph.table import SERVICES
@@ -34,6 +35,8 @@ from usv_control.signals import Air, Fix, Heading, Pose, StampedWrench, Thrusts
 _PERIOD = 0.02
 _PACING = 1.5 * _PERIOD
 _STATUS_PERIOD = 0.1
+_AFTER_COMMAND = 0.002
+"""The status waits until a command has reached the wire, and is out before the next tick."""
 _WAIT_FOR_AZIMUTHS = 2.0
 
 
@@ -61,7 +64,7 @@ class SafetyMonitorNode:
         self._paced = NEVER
         self._order = self.monitor.order
         self._route: Route | None = None
-        self._announcer = Announcer(bus)
+        self._announcer, self._status_phase = Announcer(bus), Phase(_STATUS_PERIOD, _AFTER_COMMAND)
 
         self._drive_topics = DriveTopics(bus, setup)
         self._publish_command = bus.publisher(topics.COMMAND)
@@ -101,7 +104,7 @@ class SafetyMonitorNode:
         for service in SERVICES:
             bus.serve(service, partial(self._on_request, service))
         bus.every(_PERIOD, self._tick)
-        bus.every(_STATUS_PERIOD, self._announce)
+        self._shift_status = bus.every(_STATUS_PERIOD, self._announce_regularly)
         bus.on_exit(partial(self._on_request, "shut_down"))
 
     def _whereabouts(self) -> Pose | None:
@@ -192,6 +195,7 @@ class SafetyMonitorNode:
             self._publish_command(
                 Thrusts(now, names, tuple(drives.thrust), tuple(drives.azimuth), self._sender)
             )
+        self._status_phase.message_came(now)
         if self._evidence.thrusters_silent():
             self._drive_topics.send_zero()  # These topics have no watchdog: the last value holds.
         self._publish_achieved(StampedWrench(now, monitor.helm.achieved))
@@ -205,6 +209,10 @@ class SafetyMonitorNode:
             self._publish_order(monitor.order)
         if self._announcer.has_news(monitor):
             self._announce()
+
+    def _announce_regularly(self) -> None:
+        self._shift_status(self._status_phase.shift(self._bus.now()))
+        self._announce()
 
     def _announce(self) -> None:
         self._publish_order(self.monitor.order)

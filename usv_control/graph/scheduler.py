@@ -102,6 +102,11 @@ class Process:
         if topic in self._scheduler.latched:
             self._scheduler.mail.append((self, callback, self._scheduler.latched[topic]))
 
+    def newest(self, topic: Topic[Signal], at_first: Signal) -> Callable[[], Signal]:
+        last = deque([at_first], maxlen=1)
+        self.subscribe(topic, last.append)
+        return lambda: last[0]
+
     def digest(
         self,
         topic: Topic[Signal],

@@ -21,6 +21,7 @@ from usv_control.messages.cdr import UNREADABLE, Signal
 from usv_control.messages.standard import PULSE
 from usv_control.nodes.clocks import Clock, SimulatedClock, SteadyClock
 from usv_control.nodes.digester import Digester
+from usv_control.nodes.polling import by_polling, take
 from usv_control.nodes.session import message_class
 from usv_control.nodes.tap import Tap
 from usv_control.safety.reports import Reply
@@ -31,6 +32,7 @@ except ImportError:  # Humble
     from rclpy.qos_event import SubscriptionEventCallbacks
 
 _ANY_PUBLISHER = QoSProfile(depth=5, reliability=ReliabilityPolicy.BEST_EFFORT)
+_ONLY_THE_NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 _RELIABLE = QoSProfile(depth=5)
 _LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 _JOURNAL = QoSProfile(depth=20, durability=DurabilityPolicy.TRANSIENT_LOCAL)
@@ -113,6 +115,18 @@ class RosBus:
 
         self._listen(topic, receive)
 
+    def newest(self, topic: Topic[Signal], at_first: Signal) -> Callable[[], Signal]:
+        subscription, last = _subscription(self._node, topic, _ONLY_THE_NEWEST), at_first
+
+        def look() -> Signal:
+            nonlocal last
+            if taken := take(subscription):
+                signal = self._decode(topic, taken[0])
+                last = last if signal is _UNREADABLE else signal
+            return last
+
+        return look
+
     def digest(
         self,
         topic: Topic[Signal],
@@ -132,20 +146,8 @@ class RosBus:
         )
 
     def tap(self, topics: Sequence[Topic[Any]]) -> Callable[[], list[Tapped]]:
-        # On a node that no executor spins, so that messages wait to be collected.
-        idle = Node(
-            f"{self._node.get_name()}_tap",
-            namespace=self._node.get_namespace(),
-            context=self._node.context,
-            enable_rosout=False,
-            start_parameter_services=False,
-            use_global_arguments=False,
-        )
         subscriptions = [
-            (
-                topic,
-                _subscription(idle, topic, self._node.resolve_topic_name(topic.name), _deep(qos)),
-            )
+            (topic, _subscription(self._node, topic, _deep(qos)))
             for topic in filter(_is_installed, topics)
             for qos in _LISTEN_WITH[topic.delivery]
         ]
@@ -246,7 +248,7 @@ class RosBus:
 
     def _listen(self, topic: Topic[Any], receive: Callable[[bytes], None]) -> None:
         for qos in _LISTEN_WITH[topic.delivery]:
-            _subscription(self._node, topic, topic.name, qos, receive)
+            _subscription(self._node, topic, qos, receive)
 
     def _decode(self, topic: Topic[Any], data: bytes) -> Any:
         try:
@@ -265,17 +267,13 @@ def _deep(qos: QoSProfile) -> QoSProfile:
 
 
 def _subscription(
-    node: Node,
-    topic: Topic[Any],
-    name: str,
-    qos: QoSProfile,
-    receive: Callable[[bytes], None] = lambda _: None,
+    node: Node, topic: Topic[Any], qos: QoSProfile, receive: Callable[[bytes], None] = by_polling
 ) -> Any:
     # A publisher that does not latch is expected to miss the second way of listening.
     warn = topic.delivery is not Delivery.CONDITION
     return node.create_subscription(
         message_class(topic.codec.ros_type),
-        name,
+        topic.name,
         receive,
         qos,
         event_callbacks=SubscriptionEventCallbacks(use_default_callbacks=warn),

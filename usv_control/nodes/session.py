@@ -12,6 +12,7 @@ from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from usv_control.nodes.isolation import Address
+from usv_control.nodes.polling import PollingNode
 
 try:
     from rclpy.experimental.events_executor import EventsExecutor as Executor
@@ -35,7 +36,7 @@ def session(
         domain_id=address.domain,
         signal_handler_options=SignalHandlerOptions.NO,
     )
-    node = Node(
+    node = PollingNode(
         name,
         namespace=address.namespace,
         context=context,

@@ -10,6 +10,7 @@ from operator import itemgetter
 from typing import Any
 
 from usv_control.graph.bus import Tapped, Topic
+from usv_control.nodes.polling import take
 
 _LONGEST_TRANSIT_NS = 10**9
 
@@ -24,9 +25,8 @@ class Tap:
     def collect(self) -> list[Tapped]:
         taken = []
         for topic, subscription in self._subscriptions:
-            with subscription.handle:
-                while message := subscription.handle.take_message(subscription.msg_type, True):
-                    taken.append((_sent_at(message[1]), topic, message[0]))
+            while message := take(subscription):
+                taken.append((_sent_at(message[1]), topic, message[0]))
         taken.sort(key=itemgetter(0))
         # Since the last call the graph's clock, which may be a simulator's, is taken to run evenly.
         (before, earliest), self._clocks = self._clocks, self._read_clocks()
