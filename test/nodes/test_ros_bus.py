@@ -4,7 +4,8 @@ import time
 from types import SimpleNamespace
 
 from usv_control.graph import topics
-from usv_control.messages.standard import ODOMETRY
+from usv_control.graph.bus import Topic
+from usv_control.messages.standard import NUMBER, ODOMETRY
 from usv_control.nodes import isolation
 from usv_control.nodes.clocks import SteadyClock
 from usv_control.nodes.digester import Digester
@@ -60,3 +61,25 @@ def test_slow_work_blocks_no_caller_and_a_flood_of_it_does_not_pile_up():
     assert all(woken.acquire(timeout=30) for _ in range(3))
     digester.deliver()
     assert results == ["slow", 500, 999]
+
+
+def test_a_polled_stream_gives_its_last_message_and_no_executor_takes_it_first(monkeypatch):
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    isolation.keep_to_this_computer()
+    with (
+        isolation.private_domain() as domain,
+        session("poller", isolation.Address(domain, "usv")) as (node, executor),
+    ):
+        bus, heard = RosBus(node, executor, SteadyClock(), "", print), []
+        topic = Topic("numbers", NUMBER)
+        newest, publish = bus.newest(topic, -1.0), bus.publisher(topic)
+        bus.subscribe(topic, heard.append)
+        assert newest() == -1.0
+        patience = time.monotonic() + 30
+        while 2.0 not in heard and time.monotonic() < patience:
+            publish(1.0)
+            publish(2.0)
+            executor.spin_once(timeout_sec=0.05)
+        for _ in range(10):
+            executor.spin_once(timeout_sec=0.02)
+        assert newest() == newest() == 2.0

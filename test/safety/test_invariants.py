@@ -198,15 +198,15 @@ def test_a_boat_halted_by_the_fence_in_a_beam_wind_keeps_room_for_a_gust():
 
 
 def test_a_swerve_that_the_drives_cannot_give_is_not_counted_on_to_miss_an_island():
-    assert run_with_faults(106696, 20.0).closest > 0.5
+    assert run_with_faults(106696, 60.0).closest > 0.5
 
 
-def test_a_charge_out_of_a_fast_spin_stops_inside_the_fence():
-    assert run_with_faults(506172, 60.0).violation == ""
+def test_a_stop_out_of_a_fast_turn_allows_for_the_ramp_that_the_moment_takes():
+    assert run_with_faults(506172, 60.0).closest > 0.5
 
 
 def test_a_hand_over_from_a_quick_follower_at_full_thrust_makes_no_jump():
-    assert run_with_faults(101441, 48.0).violation == ""
+    assert run_with_faults(101441, 60.0).violation == ""
 
 
 def test_undisturbed_runs_raise_no_false_alarm():

@@ -37,6 +37,7 @@ _STEERED_FORCE_GIVE = 0.1
 _STEERED_MOMENT_GIVE = 0.03
 _AT_STOP = 0.02
 _BISECTIONS = 14
+_AMPLE_TIME, _SETTLING_STEPS = 30.0, 4
 
 
 class Allocator:
@@ -68,6 +69,14 @@ def without(propulsion: Propulsion, failed: list[bool]) -> Propulsion:
             for thruster, dead in zip(propulsion.thrusters, failed, strict=True)
         )
     )
+
+
+def attainable(propulsion: Propulsion, demand: Wrench) -> Wrench:
+    """What comes of `demand` once the azimuths and ramps have had time."""
+    drives = idle_drives(len(propulsion.thrusters))
+    for _ in range(_SETTLING_STEPS):
+        achieved = allocate(propulsion, drives, demand, _AMPLE_TIME)
+    return achieved
 
 
 @kernel

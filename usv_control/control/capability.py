@@ -3,13 +3,11 @@
 import math
 from typing import NamedTuple
 
-from usv_control.control.allocation import allocate
+from usv_control.control.allocation import attainable
+from usv_control.control.keeping.authority import authority_of
 from usv_control.signals import Wrench
 from usv_control.vessel.frames import clip
-from usv_control.vessel.propulsion import Propulsion, idle_drives
-
-_AMPLE_TIME = 30.0
-_SETTLING_STEPS = 4
+from usv_control.vessel.propulsion import Propulsion
 
 
 class Capability(NamedTuple):
@@ -18,6 +16,7 @@ class Capability(NamedTuple):
     ahead: float
     astern: float
     sideways: float
+    """Zero where the keeper could only weathervane."""
     turning: float
     can_follow: bool
     """Whether it can drive ahead and turn either way at once."""
@@ -27,7 +26,7 @@ class Capability(NamedTuple):
     @property
     def crabs(self) -> bool:
         """Whether it can push sideways."""
-        return self.sideways > 0.01 * self.ahead
+        return self.sideways > 0.0
 
     def limit(self, wrench: Wrench, share: float = 1.0) -> Wrench:
         """`wrench`, with each axis held to `share` of the most."""
@@ -38,24 +37,16 @@ class Capability(NamedTuple):
         )
 
 
-def attainable(propulsion: Propulsion, demand: Wrench) -> Wrench:
-    drives = idle_drives(len(propulsion.thrusters))
-    for _ in range(_SETTLING_STEPS):
-        achieved = allocate(propulsion, drives, demand, _AMPLE_TIME)
-    return achieved
-
-
 def capability(propulsion: Propulsion) -> Capability:
     ample = sum(thruster.forward for thruster in propulsion.thrusters)
     moment = ample * propulsion.lever
     modest = [Wrench(0.1 * ample, 0.0, side * 0.02 * moment) for side in (-1, 1)]
     spin = attainable(propulsion, Wrench(0.0, 0.0, 0.02 * moment))
+    authority = authority_of(propulsion)
     return Capability(
         ahead=max(0.0, attainable(propulsion, Wrench(ample, 0.0, 0.0)).surge),
         astern=max(0.0, -attainable(propulsion, Wrench(-ample, 0.0, 0.0)).surge),
-        sideways=min(
-            abs(attainable(propulsion, Wrench(0.0, s * ample, 0.0)).sway) for s in (-1, 1)
-        ),
+        sideways=authority.most.sway if authority.holds_heading else 0.0,
         turning=min(abs(attainable(propulsion, Wrench(0.0, 0.0, s * moment)).yaw) for s in (-1, 1)),
         can_follow=ample > 0.0 and all(_nearly_met(propulsion, demand) for demand in modest),
         pivots=math.hypot(spin.surge, spin.sway) * propulsion.lever < 0.3 * spin.yaw,

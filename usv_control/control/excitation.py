@@ -15,7 +15,6 @@ from usv_control.control.following.envelope import envelope_of
 from usv_control.control.following.likeness import drive_lateness
 from usv_control.control.following.parameters import FollowerParameters
 from usv_control.control.following.rig import PERIOD
-from usv_control.errors import InputError
 from usv_control.guidance.path import Path, Progress
 from usv_control.signals import Demand, Situation, Wrench
 from usv_control.vessel.description import Vessel
@@ -96,8 +95,7 @@ class Exciter:
         self._start_afresh()
 
     def retune(self, parameters: FollowerParameters) -> None:
-        if parameters.law != LAW:
-            raise InputError(f"the law {LAW} cannot be left while the graph runs")
+        """It has no gains."""
 
     def review(self) -> None:
         """Nothing is left for later."""

@@ -4,6 +4,7 @@ import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from typing import Any
 
 from usv_control.graph import topics
 from usv_control.graph.bus import Bus, Topic
@@ -62,6 +63,7 @@ class ControllerNode(ABC):
         self._ticked = self._reported_at = NEVER
         self._reported: tuple[object, ...] = ()
         self._connected = False
+        self._retuned: dict[str, Any] | None = None
         self._phase, self._timing = Phase(period, _AFTER_ODOMETRY), Timing(name, period)
         self.notice = ""
 
@@ -107,7 +109,8 @@ class ControllerNode(ABC):
 
     def _on_retune(self, parameters: Parameters) -> None:
         self.retune(parameters)
-        values = getattr(parameters, self.group).model_dump()
+        values = self._retuned = getattr(parameters, self.group).model_dump()
+        self._reported = ()
         self._publish_retuning(
             Retuning(self._bus.now(), self.group, values, self.gains_text(parameters))
         )
@@ -175,11 +178,13 @@ class ControllerNode(ABC):
         late = now - self._timing.late_at < _LATENESS_MEMORY
         if demand is None:
             self._connected = self._connected or self.has_heard_enough(self._order)
-            deaf = not self._connected
-            self._publish_report(ControllerReport(now, note=self.notice, late=late, deaf=deaf))
+            deaf, retuned = not self._connected, self._retuned
+            self._publish_report(
+                ControllerReport(now, note=self.notice, late=late, deaf=deaf, retuned=retuned)
+            )
             self._reported = ()
             return
         news = (demand.law, demand.fallback, demand.overpowered, demand.note or self.notice, late)
         if news != self._reported or now - self._reported_at >= _REPORT_PERIOD_WHILE_STEERING:
             self._reported, self._reported_at = news, now
-            self._publish_report(ControllerReport(now, *news))
+            self._publish_report(ControllerReport(now, *news, retuned=self._retuned))

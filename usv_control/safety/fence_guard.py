@@ -62,7 +62,7 @@ class FenceGuard:
         """Whether `goal` is close by and farther from the fence, so that no halt would help."""
         if self.fence is None or math.dist(goal[:2], pose[:2]) > self._slack:
             return False
-        room = max(self._margin, self.fence.clearance(pose.x, pose.y))
+        room = max(self._margin, self._clearance(pose, enough=math.inf))
         return self.fence.clearance(goal.x, goal.y) >= room
 
     def is_outside(self, pose: Pose) -> bool:

@@ -23,10 +23,9 @@ class Helm:
         self.able = capability(self._allocator.propulsion)
 
     def do_without(self, failed: tuple[str, ...]) -> None:
-        if failed != self.failed:
-            self.failed = failed
-            self._allocator.do_without(failed)
-            self.able = capability(self._allocator.propulsion)
+        self.failed = failed
+        self._allocator.do_without(failed)
+        self.able = capability(self._allocator.propulsion)
 
     def status(self) -> tuple[DriveStatus, ...]:
         drives = zip(self._thrusters, self.drives.thrust, self.drives.azimuth, strict=True)

@@ -17,6 +17,7 @@ from usv_control.safety.reports import (
     KEEPER,
     MISSION,
     Check,
+    ControllerReport,
     Mode,
     Order,
     Reply,
@@ -48,7 +49,9 @@ class Monitor:
         self.machine = ModeMachine()
         self.helm = Helm(vessel, now)
         self.order = Order(now)
-        self._backup = StationKeeper(vessel, keeper.model_copy(update={"law": "pid"}))
+        self._filed_gains = keeper
+        self._backup = StationKeeper(vessel, _as_pid(keeper))
+        """It also tells how the keeper would hold, so it has the same gains and thrusters."""
         self._faults: list[tuple[Fault, str]] = []
         self._intent = Mode.DISARMED
         self.source = ""
@@ -80,6 +83,11 @@ class Monitor:
             self.machine.wait(f"the mission was interrupted, and is at step {taken.offer.step + 1}")
         elif taken and not taken.on_path and self._under_way:
             self.machine.go_to_goal()
+
+    def hear_keeper(self, report: ControllerReport) -> None:
+        if report.retuned != self.evidence.keeper.report.retuned:
+            self._backup.retune(_as_pid(self._filed_gains.model_copy(update=report.retuned)))
+        self.evidence.keeper.report = report
 
     def arm(self, now: float) -> Reply:
         self._assess(now)
@@ -156,7 +164,9 @@ class Monitor:
         self._stepped = now
         if evidence.stalled:
             machine.note_halt(now)
-        helm.do_without(evidence.thrusters.failed)
+        if evidence.thrusters.failed != helm.failed:
+            helm.do_without(evidence.thrusters.failed)
+            self._backup.do_without(frozenset(helm.failed))
         evidence.navigation.continuity.thrust = helm.achieved
 
         if odometry := evidence.navigation.odometry:
@@ -232,3 +242,7 @@ class Monitor:
     def _asked_by(self, name: str, watch: ControllerWatch) -> tuple[str, Wrench]:
         """Until a controller first answers, the thrust fades out from where it was."""
         return (name, watch.asked.wrench) if watch.has_answered else ("hand-over", NO_WRENCH)
+
+
+def _as_pid(parameters: KeeperParameters) -> KeeperParameters:
+    return parameters.model_copy(update={"law": "pid"})

@@ -113,6 +113,8 @@ class ControllerReport:
     """A tick in the last second came a whole period late."""
     deaf: bool = False
     """It has not yet heard all that it needs to steer."""
+    retuned: dict[str, Any] | None = None
+    """Its parameters, if any has been set since it started."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -30,7 +30,7 @@ class Stopping:
 
     def __init__(self, vessel: Vessel) -> None:
         self._hull, self._lag = vessel.hull, vessel.drive_lag
-        thrusters = vessel.propulsion.thrusters
+        thrusters, self._lever = vessel.propulsion.thrusters, vessel.propulsion.lever
         self._slew = _BRAKING_SHARE * sum(thruster.slew for thruster in thrusters)
         self._pause = max(thruster.reversal_pause for thruster in thrusters)
         self.reaction_time = _DETECTION_TIME + FADE_TIME + self._lag + self._pause
@@ -87,7 +87,7 @@ class Stopping:
             if step * dt >= dead_time:
                 turn = _to_the_weather(load, may_back) if swings else 0.0
                 brake = self._brake(velocity, load, clip(turn, -turn_rate, turn_rate), able)
-                thrust, paused = self._ease(thrust, brake, paused, dt)
+                thrust, paused = self._ease(thrust, brake, paused, swings, dt)
             water = resistance(self._hull, *velocity)
             du, dv, dr = acceleration(
                 self._hull.inertia,
@@ -124,11 +124,21 @@ class Stopping:
         return brake._replace(sway=clip(sway, -able.sideways, able.sideways))
 
     def _ease(
-        self, thrust: Wrench, brake: Wrench, paused: float, dt: float
+        self, thrust: Wrench, brake: Wrench, paused: float, swings: bool, dt: float
     ) -> tuple[Wrench, float]:
-        """One step from `thrust` toward `brake`, through the hand-over, the ramp and the pause."""
-        gap = math.hypot(brake.surge - thrust.surge, brake.sway - thrust.sway) + 1e-9
-        eased = toward(thrust, brake, min(share_of(dt, FADE_TIME), self._slew * dt / gap))
+        """One step from `thrust` toward `brake`, through the hand-over, the ramp and the pause.
+
+        The allocation serves the moment first, so the force gets what that leaves of the ramp.
+        A boat that swings has a wide margin, and is allowed the other half of its ramp to turn.
+        """
+        fade, ramp = share_of(dt, FADE_TIME), self._slew * dt
+        spare = ramp if swings else 0.0
+        most = (ramp + spare) * self._lever
+        turn = clip(fade * (brake.yaw - thrust.yaw), -most, most)
+        ramp -= max(abs(turn) / self._lever - spare, 0.0)
+        surge, sway = brake.surge - thrust.surge, brake.sway - thrust.sway
+        share = min(fade, ramp / (math.hypot(surge, sway) + 1e-9))
+        eased = Wrench(thrust.surge + share * surge, thrust.sway + share * sway, thrust.yaw + turn)
         if paused < self._pause and eased.surge * thrust.surge <= 0.0:
             return eased._replace(surge=0.0), paused + dt
         return eased, paused

@@ -315,16 +315,18 @@ def test_the_policy_goes_by_the_boat_s_numbers_and_not_its_name():
     assert "wamv-h has no policy of its own" in heavier.notice
 
 
-def test_retuning_changes_the_law_smoothly_and_a_bad_value_changes_nothing():
-    trip = Trip(H, STRAIGHT)
-    before = trip.sail(1.5, 8).wrenches[-1]
+def test_retuning_changes_the_gains_smoothly_and_a_bad_value_changes_nothing():
+    trip, twin = (Trip(H, [(0, 0), (30, 0), (40, 20)], law="pid") for _ in range(2))
+    for each in trip, twin:
+        each.sail(1.5, 8)
     with pytest.raises(InputError):
-        trip.follower.retune(FollowerParameters(law="missing.onnx"))
-    assert trip.follower.law == "policy"
-    trip.follower.retune(FollowerParameters(law="los", responsiveness=0.7))
-    record = trip.sail(1.5, 5)
-    assert record.laws == {"los"}
-    assert np.abs(record.wrenches[0] - before).max() < 100
+        trip.follower.retune(FollowerParameters(law="pid", gains="missing.yaml", responsiveness=2))
+    before = trip.sail(1.5, 1).wrenches
+    assert np.array_equal(before, twin.sail(1.5, 1).wrenches)
+    trip.follower.retune(FollowerParameters(law="pid", responsiveness=0.5))
+    after = trip.sail(1.5, 15).wrenches
+    assert np.abs(after[0] - before[-1]).max() < 100
+    assert np.abs(after - twin.sail(1.5, 15).wrenches).max() > 100
 
 
 @pytest.mark.parametrize("agent", ["C1_1_1", "C2_1_1"])

@@ -144,13 +144,12 @@ def test_a_failed_thruster_of_four_is_made_up_for(voyage):
     assert boat.keeper.holds_heading
 
 
-def test_gains_and_the_law_can_be_set_live_without_a_jolt(voyage):
+def test_gains_can_be_set_live_without_a_jolt(voyage):
     boat = voyage(SMALL).sail(20)
-    for change in ({"bandwidth": 1.5}, {"law": "pid"}, {"law": "actor-critic", "hold_radius": 2}):
+    for change in ({"bandwidth": 1.5}, {"hold_radius": 2}):
         before = boat.demands[-1].wrench
         boat.keeper.retune(KeeperParameters(**change))
         assert boat.sail(10).demands[0].wrench == pytest.approx(before, abs=30)
-        assert boat.demands[0].law == change.get("law", "actor-critic")
         assert boat.distances.max() < 0.25
     assert boat.keeper.hold_radius == 2
 

@@ -21,7 +21,7 @@ def test_in_a_gale_it_turns_into_the_wind_and_takes_its_heading_back_after(voyag
 
     boat.sail(60).sail(30)
     assert all(demand.overpowered for demand in boat.demands)
-    assert "heading is ignored" in boat.demands[-1].note
+    assert "asked for is ignored" in boat.demands[-1].note
     assert np.degrees(boat.poses[:, 2].mean()) == pytest.approx(90, abs=15)
     assert boat.distances.max() < 3.0
     assert boat.keeper.learnt == learnt

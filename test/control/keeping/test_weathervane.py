@@ -31,7 +31,7 @@ def test_it_points_into_the_weather_and_says_that_it_ignores_the_heading(voyage,
     assert np.degrees(boat.poses[:, 2]) == pytest.approx(90, abs=8)
     assert boat.distances.max() < 0.2
     assert not boat.keeper.holds_heading
-    assert "heading is ignored" in boat.demands[-1].note
+    assert "asked for is ignored" in boat.demands[-1].note
     assert not boat.demands[-1].overpowered
 
 

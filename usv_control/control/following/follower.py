@@ -45,32 +45,28 @@ class PathFollower:
         self._wrench = NO_WRENCH
         self._handover, self._pace = Handover(), Pace(vessel.max_speed)
         self._changes, self._easing = 0, 1.0
-        self._chosen = ""
         self._features: Sequence[float] = ()
         self._action: list[float] = []
         self._action_age = math.inf
         self._question: tuple[float, Progress, Estimate] | None = None
+        self._classical: ClassicalLaw = "los" if parameters.law == "los" else "pid"
+        self._corridor = parameters.corridor
         self.retune(parameters)
-
-    def retune(self, parameters: FollowerParameters) -> None:
-        """Take new parameters while running. If they are refused, nothing changes."""
-        vessel, changed = self._vessel, parameters.law != self._chosen
-        classical: ClassicalLaw = "los" if parameters.law == "los" else "pid"
-        gains = gains_for(vessel, classical, parameters.gains)
-        if changed:
-            self._policy = policy_for(vessel, parameters.law)
-            self._policy_rig = self._policy.card.rig(vessel) if self._policy else None
-            self._reset_policy()
-        self._chosen, self._corridor = parameters.law, parameters.corridor
-        self._classical, self._gains = classical, gains
-        self._responsiveness = parameters.responsiveness
-        self._classical_rig = self._rig_without_failed()
-        self.law = "policy" if self._policy else classical
+        self._policy = policy_for(vessel, parameters.law)
+        self._policy_rig = self._policy.card.rig(vessel) if self._policy else None
+        self._reset_policy()
+        self.law = "policy" if self._policy else self._classical
         self.notice = ""
         if parameters.law == "policy" and not self._policy:
             self.notice = (
                 f"{vessel.name} has no policy of its own, so it sails on the cross-track PID"
             )
+
+    def retune(self, parameters: FollowerParameters) -> None:
+        """Take new gains while running. If they are refused, nothing changes."""
+        self._gains = gains_for(self._vessel, self._classical, parameters.gains)
+        self._responsiveness = parameters.responsiveness
+        self._classical_rig = self._rig_without_failed()
         self._changes += 1
 
     def engage(self, seen: Situation) -> None:

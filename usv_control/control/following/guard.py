@@ -18,6 +18,7 @@ class Guard:
         """Why the policy may not steer. Empty while it may."""
         self._max_wind = max_wind
         self._wind: float | None = None
+        self._astray = self._stormy = False
         self._well_for = 0.0
 
     def update(
@@ -29,17 +30,19 @@ class Guard:
         finite: bool,
     ) -> None:
         wind = self._mean_wind(dt, seen)
+        self._astray = cross_track > corridor * (_BACK_IN_CORRIDOR if self._astray else 1.0)
+        self._stormy = wind > self._max_wind * (_BACK_IN_WIND if self._stormy else 1.0)
         reason = ""
         if not finite:
             reason = "the policy's output is not finite"
         elif seen.failed_thrusters:
             reason = "the policy was not trained for a failed thruster"
-        elif cross_track > corridor * (_BACK_IN_CORRIDOR if self.reason else 1.0):
+        elif self._astray:
             reason = f"the boat has left its corridor of {corridor:g} m"
-        elif wind > self._max_wind * (_BACK_IN_WIND if self.reason else 1.0):
+        elif self._stormy:
             reason = f"the wind is beyond the {self._max_wind:.3g} m/s the policy was trained for"
         self._well_for = 0.0 if reason else self._well_for + dt
-        if not self.reason or self._well_for >= RECOVERY_TIME:
+        if reason or self._well_for >= RECOVERY_TIME:
             self.reason = reason
 
     def _mean_wind(self, dt: float, seen: Situation) -> float:

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from usv_control.control.allocation import allocate
+from usv_control.control.allocation import attainable
 from usv_control.signals import Wrench
 from usv_control.vessel.frames import to_body
-from usv_control.vessel.propulsion import Propulsion, idle_drives, unit_wrench
+from usv_control.vessel.propulsion import Propulsion, unit_wrench
 
-_LONG_ENOUGH = 100.0
 _USEFUL_SHARE = 0.03
 """A direction in which the boat has less than this share of its best force does not count."""
 
@@ -47,7 +46,7 @@ def authority_of(propulsion: Propulsion) -> Authority:
     def push(direction: float) -> tuple[float, float]:
         """The force that a demand for all thrust toward `direction` gets: its size and angle."""
         demand = Wrench(everything * math.cos(direction), everything * math.sin(direction), 0.0)
-        surge, sway, _ = _settled(propulsion, demand)
+        surge, sway, _ = attainable(propulsion, demand)
         return math.hypot(surge, sway), math.atan2(sway, surge)
 
     def force(direction: float) -> float:
@@ -58,7 +57,7 @@ def authority_of(propulsion: Propulsion) -> Authority:
     most = Wrench(
         min(force(0.0), force(math.pi)),
         min(force(math.pi / 2), force(-math.pi / 2)),
-        min(abs(_settled(propulsion, Wrench(0.0, 0.0, side * moment)).yaw) for side in (-1, 1)),
+        min(abs(attainable(propulsion, Wrench(0.0, 0.0, side * moment)).yaw) for side in (-1, 1)),
     )
     spread = np.linalg.svd(_configuration(propulsion) / [[1], [1], [propulsion.lever]])[1]
     holds_heading = len(spread) == 3 and spread[2] > _USEFUL_SHARE * spread[0]
@@ -69,7 +68,7 @@ def authority_of(propulsion: Propulsion) -> Authority:
     gentle = useful * propulsion.lever + 1e-9
     push_effect, side_effect = (
         effect / gentle if abs(effect) > _USEFUL_SHARE * useful else 0.0
-        for effect in to_body(line, *_settled(propulsion, Wrench(0.0, 0.0, gentle))[:2])
+        for effect in to_body(line, *attainable(propulsion, Wrench(0.0, 0.0, gentle))[:2])
     )
     if force(line + math.pi) > useful:
         line, push_effect = line + math.pi * (side_effect < 0.0), 0.0
@@ -102,9 +101,3 @@ def _configuration(propulsion: Propulsion) -> np.ndarray:
         columns.append(np.multiply(unit_wrench(thruster, 0.0), thruster.forward > 0.0))
         columns.append(np.multiply(unit_wrench(thruster, math.pi / 2), thruster.azimuth_rate > 0.0))
     return np.array(columns).T
-
-
-def _settled(propulsion: Propulsion, demand: Wrench) -> Wrench:
-    drives = idle_drives(len(propulsion.thrusters))
-    allocate(propulsion, drives, demand, _LONG_ENOUGH)
-    return allocate(propulsion, drives, demand, _LONG_ENOUGH)

@@ -55,12 +55,15 @@ class StationKeeper:
         return fastest_turn(self._design.gains.vane, self._design.pace)
 
     def retune(self, parameters: KeeperParameters) -> None:
+        """Take new gains while running. The law is the one that it was built with."""
         self.review()
-        if parameters.law != self._parameters.law:
-            self._fallback, self._restart_due = "", True
-            self._forget()
         self._parameters = parameters
         self._redesign()
+
+    def do_without(self, failed: frozenset[str]) -> None:
+        if failed != self._failed:
+            self._failed = failed
+            self._redesign()
 
     def engage(self, seen: Situation) -> None:
         """Start from the boat's present motion. A law that the guard stopped gets another try."""
@@ -98,7 +101,7 @@ class StationKeeper:
             previous = seen.achieved  # The last demand was far beyond the thrusters.
         self._wrench = self._handover.blend(f"{law} {steering}", cycle.wrench, previous, dt)
         self._steering = steering
-        note = "weathervaning: the requested heading is ignored" if weathervaning else ""
+        note = "weathervaning: any heading that is asked for is ignored" if weathervaning else ""
         return Demand(self._wrench, law, self._fallback, overpowered, note)
 
     def review(self) -> None:
