@@ -35,7 +35,7 @@ from usv_control.vessel.description import load_vessel
 from usv_control.vessel.frames import yaw_of_compass
 
 LAYOUTS = ("wamv-x", "wamv-h", "wamv-t", "wamv-differential")
-CONDITIONS: tuple[tuple[Tier, Weather, with_windage, int], ...] = (
+CONDITIONS: tuple[tuple[Tier, Weather, int], ...] = (
     ("ideal", "calm", 200),
     ("field", "calm", 200),
     ("ideal", "wind", 1000),

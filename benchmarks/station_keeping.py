@@ -35,6 +35,7 @@ from usv_control.control.keeping.keeper import StationKeeper
 from usv_control.control.keeping.parameters import KeeperParameters
 from usv_control.signals import NO_WRENCH, Situation
 from usv_control.sim.plant import Boat, Plant
+from usv_control.sim.sensors import USUAL_NOISE
 from usv_control.vessel.description import load_vessel
 
 SEEDS, MANY_SEEDS = range(101, 106), range(101, 131)
@@ -214,7 +215,7 @@ def speed() -> Rows:
         vessel, spent = load_vessel(name), []
         for law in LAWS:
             keeper = StationKeeper(vessel, KeeperParameters.model_validate({"law": law}))
-            plant = Plant(Boat(vessel, 0.02, ORIGIN), scenarios.GUSTS, scenarios.NOISE, SEEDS[0])
+            plant = Plant(Boat(vessel, 0.02, ORIGIN), scenarios.GUSTS, USUAL_NOISE, SEEDS[0])
             allocator, achieved, clocks = Allocator(vessel), NO_WRENCH, []
             for _ in range(5000):
                 seen = Situation(*plant.reading[:3], achieved)

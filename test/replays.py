@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
+from usv_control.analysis.manoeuvres import read_recording
 from usv_control.analysis.prediction import predict
-from usv_control.analysis.recordings import read_recording
 
 VRX = Path(__file__).parent / "data" / "vrx"
 

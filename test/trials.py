@@ -7,7 +7,7 @@ from usv_control.graph import topics
 from usv_control.guidance.fence import Zone
 from usv_control.guidance.missions.mission import Follow, Mission
 from usv_control.safety.reports import Mode
-from usv_control.signals import Joystick, Polyline
+from usv_control.signals import FramedPoints, Joystick
 
 WINDY = {"simulator.wind": 8.0}
 DEAD_MAN = (0, 0, 0, 0, 1)
@@ -18,7 +18,7 @@ def points(*rows):
 
 
 def polyline(*rows, frame="map"):
-    return Polyline(points(*rows).reshape(-1, 2), frame)
+    return FramedPoints(points(*rows).reshape(-1, 2), frame)
 
 
 def square(half):

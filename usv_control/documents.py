@@ -16,7 +16,7 @@ MAX_FILE_BYTES = 16_000_000
 MAX_YAML_DEPTH = 32
 MAX_PROBLEMS_SHOWN = 10
 
-Place = Sequence[int | str]
+KeyPath = Sequence[int | str]
 Model = TypeVar("Model", bound=BaseModel)
 
 
@@ -111,7 +111,7 @@ def load_yaml(path: Path, model: type[Model]) -> Model:
     return validate(model, parse_yaml(text, path), yaml_locator(path, text))
 
 
-def validate(model: type[Model], data: Any, locate: Callable[[Place], str]) -> Model:
+def validate(model: type[Model], data: Any, locate: Callable[[KeyPath], str]) -> Model:
     """`data` as a `model`. `locate` says in which file and line a key path lies."""
     try:
         return model.model_validate(data)
@@ -137,10 +137,10 @@ def overlay(data: dict[str, Any], settings: Mapping[str, Any]) -> None:
         section[name] = value
 
 
-def yaml_locator(path: Path, text: str) -> Callable[[Place], str]:
+def yaml_locator(path: Path, text: str) -> Callable[[KeyPath], str]:
     tree: list[yaml.Node | None] = []
 
-    def locate(place: Place) -> str:
+    def locate(place: KeyPath) -> str:
         if not tree:
             tree.append(yaml.compose(text, _Loader))
         node = tree[0]
@@ -160,7 +160,7 @@ def yaml_locator(path: Path, text: str) -> Callable[[Place], str]:
     return locate
 
 
-def _spell(place: Place) -> str:
+def _spell(place: KeyPath) -> str:
     return "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in place).lstrip(".")
 
 
@@ -179,7 +179,7 @@ def _cause(model: type[BaseModel], problem: ErrorDetails) -> str:
     return message if isinstance(found, dict | list | tuple) else f"{message} (found {found!r:.60})"
 
 
-def _keys_at(model: type[BaseModel], place: Place) -> list[str]:
+def _keys_at(model: type[BaseModel], place: KeyPath) -> list[str]:
     for step in place:
         if isinstance(step, str) and step in model.model_fields:
             model = model_in(model.model_fields[step].annotation) or model

@@ -171,7 +171,7 @@ class Goal:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Polyline:
+class FramedPoints:
     points: Points
     frame: str = ""
 

@@ -16,10 +16,10 @@ from usv_control.graph.table import SERVICES
 from usv_control.safety.reports import FOLLOWER, KEEPER, MISSION, MONITOR, Mode
 from usv_control.signals import (
     Battery,
+    FramedPoints,
     Goal,
     Joystick,
     Odometry,
-    Polyline,
     Pose,
     StampedVelocity,
     StampedWrench,
@@ -180,7 +180,7 @@ class Mishaps:
         if rng.random() < 0.5:
             goal = Goal(Pose(*there, rng.uniform(-math.pi, math.pi)))
             return trial.stream(topics.GOAL_POSE, lambda _: goal, 1.0).kill
-        return trial.stream(topics.PATH, lambda _: Polyline(np.array([here, there])), 1.0).kill
+        return trial.stream(topics.PATH, lambda _: FramedPoints(np.array([here, there])), 1.0).kill
 
     def _expect(self, within: float, what: str, met: Callable[[], bool], seconds: float) -> None:
         if seconds > within:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from replays import VRX, replays_within_tolerance
 
-from usv_control.analysis.recordings import read_recording
+from usv_control.analysis.manoeuvres import read_recording
 from usv_control.errors import InputError
 from usv_control.vessel.description import load_vessel
 

@@ -14,7 +14,7 @@ from usv_control.analysis.report.run import Run
 from usv_control.graph import topics
 from usv_control.logs.reader import Log
 from usv_control.messages.missions import SentMission
-from usv_control.signals import Polyline
+from usv_control.signals import FramedPoints
 
 pytestmark = pytest.mark.browser
 
@@ -125,7 +125,7 @@ def test_names_from_users_files_stay_text(browser, show, tmp_path):
     trial = RecordedTrial({"vessel": str(vessel)}).sail(1.0)
     trial.send(topics.SEND_MISSION, SentMission(trial.now, 1, HOSTILE, ROUND_THE_ISLAND))
     trial.run(1.0)
-    trial.send(topics.FENCE, Polyline(ROUND_THE_ISLAND.route, HOSTILE))
+    trial.send(topics.FENCE, FramedPoints(ROUND_THE_ISLAND.route, HOSTILE))
     trial.run(1.0)
     find = show(Run(Log(trial.close().rename(tmp_path / "<img src=y>.mcap"))))
     assert (find("h1")[0].text, browser.title) == (HOSTILE, f"{HOSTILE}: report")

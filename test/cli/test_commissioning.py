@@ -9,7 +9,7 @@ from replays import VRX
 
 from usv_control import shipped
 from usv_control.analysis.commissioning.first_guess import LAYOUTS
-from usv_control.analysis.logged import read_recordings
+from usv_control.analysis.logged_manoeuvres import read_recordings
 from usv_control.cli.init import Drives
 from usv_control.errors import InputError, JobError
 from usv_control.graph.parameters import load_parameters

@@ -11,7 +11,7 @@ from hil.scenario import SeaTrial, run_without_launch
 from hil.vrx.gazebo import running_gazebo
 from hil.vrx.rehearsal import Rehearsal, vrx_setup
 from hil.vrx.worlds import WORLDS
-from usv_control.analysis.recordings import read_recording
+from usv_control.analysis.manoeuvres import read_recording
 from usv_control.signals import Vector
 from usv_control.vessel.description import load_vessel
 

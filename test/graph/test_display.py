@@ -14,13 +14,13 @@ from usv_control.graph.bus import Delivery
 from usv_control.graph.display import DisplayNode
 from usv_control.graph.parameters import load_parameters
 from usv_control.graph.setup import Setup
-from usv_control.signals import Polyline
+from usv_control.signals import FramedPoints
 
 
 def watching(trial, setup):
     DisplayNode(trial.bus, setup)
     collect = trial.bus.tap([topics.MARKERS, topics.CHART, topics.TF])
-    trial.send(topics.FENCE, Polyline(square(200)))
+    trial.send(topics.FENCE, FramedPoints(square(200)))
     trial.run(6.0)
     return {topic: data for _, topic, data in collect()}
 

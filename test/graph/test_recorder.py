@@ -11,7 +11,15 @@ from usv_control.graph import recorder, topics
 from usv_control.graph.auto_arm import AutoArmNode
 from usv_control.logs.reader import Log
 from usv_control.safety.reports import Mode
-from usv_control.signals import Battery, Goal, Polyline, Pose, StampedVelocity, Traffic, Velocity
+from usv_control.signals import (
+    Battery,
+    FramedPoints,
+    Goal,
+    Pose,
+    StampedVelocity,
+    Traffic,
+    Velocity,
+)
 
 
 def test_it_holds_the_inputs_the_decisions_and_the_outputs():
@@ -19,7 +27,7 @@ def test_it_holds_the_inputs_the_decisions_and_the_outputs():
     trial.run(2.0)
     trial.sail(1.0)
     trial.send(topics.PATH, polyline((0, 0), (30, 0)))
-    trial.send(topics.FENCE, Polyline(square(90)))
+    trial.send(topics.FENCE, FramedPoints(square(90)))
     trial.send(topics.BATTERY, Battery(0.5, 24.0))
     trial.send(topics.HEARTBEAT, ())
     trial.send(topics.TRAFFIC, Traffic(trial.now, "/dev/left", ((0.0, True, "\xac\x00\xad"),)))

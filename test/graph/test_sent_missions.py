@@ -11,7 +11,7 @@ from usv_control.graph.scorekeeper import Scorekeeper
 from usv_control.graph.sent_missions import SentMissions
 from usv_control.messages.missions import MISSION, SentMission
 from usv_control.safety.reports import Mode
-from usv_control.signals import Polyline
+from usv_control.signals import FramedPoints
 from usv_control.vessel.geodesy import Place
 
 EAST = mission_of(follow((0, 0), (15, 0)), follow((15, 0), (25, 0)), fence=30)
@@ -65,11 +65,11 @@ def test_one_that_is_refused_leaves_the_last_mission_and_its_fence_as_they_were(
     mission, age, reason
 ):
     trial = under_way()
-    trial.send(topics.FENCE, Polyline(square(50) + points((0, 20))))
+    trial.send(topics.FENCE, FramedPoints(square(50) + points((0, 20))))
     answer = send(trial, mission, age)
     assert (answer.success, reason in answer.message) == (False, True), answer
     assert ends_at(trial, 25, 0)
-    trial.send(topics.PATH, Polyline(follow((25, 0), (40, 0)).points))
+    trial.send(topics.PATH, FramedPoints(follow((25, 0), (40, 0)).points))
     trial.run(0.2)
     assert "leaves the fence" in trial.status.refused.reason
 

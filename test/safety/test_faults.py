@@ -27,10 +27,10 @@ from usv_control.signals import (
     AT_REST,
     Battery,
     Fix,
+    FramedPoints,
     Goal,
     Heading,
     Odometry,
-    Polyline,
     Pose,
     StampedVelocity,
     Thrusts,
@@ -131,11 +131,11 @@ def fail_thruster(trial):
 
 def bad_fence(trial):
     trial.send(topics.FENCE, polyline((0, 0), (90, 90), (90, 0), (0, 90)))
-    return lambda: trial.send(topics.FENCE, Polyline(square(900)))
+    return lambda: trial.send(topics.FENCE, FramedPoints(square(900)))
 
 
 def fence_elsewhere(trial):
-    trial.send(topics.FENCE, Polyline(square(10) + 100))
+    trial.send(topics.FENCE, FramedPoints(square(10) + 100))
     return lambda: trial.send(topics.FENCE, polyline())
 
 
@@ -549,7 +549,7 @@ def test_a_boat_that_could_not_stop_inside_a_new_fence_holds(mode):
     if mode is HOLD:
         trial.send(topics.GOAL_POSE, Goal(Pose(300.0, 0.0, 0.0)))
     trial.run(6.0)
-    trial.send(topics.FENCE, Polyline(square(trial.boat.pose.x + 0.8)))
+    trial.send(topics.FENCE, FramedPoints(square(trial.boat.pose.x + 0.8)))
     assert trial.time_until(lambda: trial.status.latched, 1.0) <= TESTED_ON_THEIR_OWN["fence"]
     assert trial.mode is HOLD
     assert "could not have stopped" in trial.status.cause

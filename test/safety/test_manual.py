@@ -5,7 +5,7 @@ from trials import DEAD_MAN, armed, following, hold_joystick, is_thrusting, squa
 
 from usv_control.graph import topics
 from usv_control.safety.reports import Mode
-from usv_control.signals import Joystick, Polyline, StampedVelocity, Velocity
+from usv_control.signals import FramedPoints, Joystick, StampedVelocity, Velocity
 
 STILL_AIR = {"simulator.wind": 0}
 
@@ -76,7 +76,7 @@ def test_it_will_not_arm_with_a_stick_pushed():
 
 def test_a_person_may_drive_through_the_fence():
     trial = armed()
-    trial.send(topics.FENCE, Polyline(square(6)))
+    trial.send(topics.FENCE, FramedPoints(square(6)))
     hold_joystick(trial, surge=0.7)
     trial.run(8.0)
     assert trial.mode is Mode.MANUAL

@@ -7,11 +7,11 @@ from trials import armed, following, points, polyline, square
 from usv_control.graph import topics
 from usv_control.guidance.limits import MAX_FENCE_POINTS, MAX_PATH_POINTS
 from usv_control.safety.reports import Mode, Standing
-from usv_control.signals import Goal, Polyline, Pose
+from usv_control.signals import FramedPoints, Goal, Pose
 
 
 def line_of(count):
-    return Polyline(np.column_stack((np.arange(count) * 0.5, np.zeros(count))))
+    return FramedPoints(np.column_stack((np.arange(count) * 0.5, np.zeros(count))))
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_the_largest_path_is_sailed():
 def test_a_fence_with_too_many_corners_is_refused():
     trial = armed()
     angles = np.linspace(0, math.tau, MAX_FENCE_POINTS + 1, endpoint=False)
-    trial.send(topics.FENCE, Polyline(100 * np.column_stack((np.cos(angles), np.sin(angles)))))
+    trial.send(topics.FENCE, FramedPoints(100 * np.column_stack((np.cos(angles), np.sin(angles)))))
     assert "the limit is 5000" in trial.status.cause
 
 
@@ -58,7 +58,7 @@ def test_a_fence_with_too_many_corners_is_refused():
 )
 def test_a_reference_that_leaves_or_grazes_the_fence_is_refused(topic, reference):
     trial = armed()
-    trial.send(topics.FENCE, Polyline(square(20)))
+    trial.send(topics.FENCE, FramedPoints(square(20)))
     trial.send(topic, reference)
     assert "leaves the fence" in trial.status.refused.reason
 
@@ -66,7 +66,7 @@ def test_a_reference_that_leaves_or_grazes_the_fence_is_refused(topic, reference
 def test_a_goal_across_a_headland_is_refused():
     trial = armed()
     bay = points((-9, -9), (30, -9), (30, 9), (12, 9), (12, -2), (8, -2), (8, 9), (-9, 9))
-    trial.send(topics.FENCE, Polyline(bay))
+    trial.send(topics.FENCE, FramedPoints(bay))
     trial.send(topics.GOAL_POSE, Goal(Pose(20.0, 0.0, 0.0)))
     assert "leaves the fence" in trial.status.refused.reason
 
@@ -77,7 +77,7 @@ def test_a_goal_across_a_headland_is_refused():
 )
 def test_from_outside_a_reference_that_leads_back_is_sailed(topic, reference):
     trial = armed()
-    trial.send(topics.FENCE, Polyline(square(10) + points(20, 0)))
+    trial.send(topics.FENCE, FramedPoints(square(10) + points(20, 0)))
     trial.send(topic, reference)
     assert trial.time_until(lambda: trial.status.reference.standing is Standing.REACHED, 60) < 60
     assert "outside_fence" not in trial.faults
@@ -89,7 +89,7 @@ def test_from_outside_a_reference_that_leads_back_is_sailed(topic, reference):
 )
 def test_from_outside_a_path_that_strays_or_ends_outside_is_refused(path):
     trial = armed()
-    trial.send(topics.FENCE, Polyline(square(10) + points(20, 0)))
+    trial.send(topics.FENCE, FramedPoints(square(10) + points(20, 0)))
     trial.send(topics.PATH, path)
     assert trial.status.refused
 
@@ -103,7 +103,7 @@ def test_a_goal_with_no_heading_is_reached_facing_the_way_that_the_boat_came():
 
 def test_a_fence_that_leaves_the_boat_outside_suspends_a_path_until_one_leads_back():
     trial = following()
-    trial.stream(topics.FENCE, lambda _: Polyline(square(10) + points(0, 30)), period=1.0)
+    trial.stream(topics.FENCE, lambda _: FramedPoints(square(10) + points(0, 30)), period=1.0)
     for _ in range(5):
         trial.run(2.0)
         trial.request("resume")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from usv_control.analysis.recordings import Recording, Table
+from usv_control.analysis.manoeuvres import Recording, Table
 from usv_control.signals import Pose, Vector, Velocity
 from usv_control.sim.dynamics import CALM
 from usv_control.sim.plant import Boat

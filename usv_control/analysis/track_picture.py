@@ -15,9 +15,9 @@ from usv_control.safety.reports import Mode
 from usv_control.signals import Pose, Vector
 from usv_control.sim.scores import Scores
 from usv_control.vessel.frames import to_earth
+from usv_control.vessel.hull import OUTLINE
 
 _COLOURS = {Mode.FOLLOW: "#0b6fb8", Mode.HOLD: "#e07b00"}
-_OUTLINE = ((0.5, 0.0), (0.2, 0.24), (-0.5, 0.24), (-0.5, -0.24), (0.2, -0.24))
 _HULLS_DRAWN = 10
 
 
@@ -50,7 +50,7 @@ def save_track_picture(
 def _draw_hulls(axes: Axes, track: Sequence[tuple[Pose, Mode]], length: float) -> None:
     under_way = [sample for sample in track if sample[1] is Mode.FOLLOW]
     for pose, mode in [*under_way[:: max(1, len(under_way) // _HULLS_DRAWN)], *track[-1:]]:
-        corners = np.array([to_earth(pose.yaw, length * x, length * y) for x, y in _OUTLINE])
+        corners = np.array([to_earth(pose.yaw, length * x, length * y) for x, y in OUTLINE])
         axes.fill(*(corners + pose[:2]).T, color=_COLOURS.get(mode, "grey"), alpha=0.18)
 
 

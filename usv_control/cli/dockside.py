@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Exit, Option
 
-from usv_control.cli.options import JsonOption
+from usv_control.cli.options import JsonOption, OptionalVessel, Settings, gathered
 from usv_control.cli.output import remarks, results, show
-from usv_control.cli.sail import Settings, Vessel, gathered
 from usv_control.errors import InputError, JobError
 
 if TYPE_CHECKING:
@@ -30,7 +29,7 @@ def thruster_test(
     profile: Profile,
     power: Power = 10.0,
     yes: Yes = False,
-    vessel: Vessel = None,
+    vessel: OptionalVessel = None,
     settings: Settings = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -65,7 +64,7 @@ def doctor(
     ] = None,
     power: Power = 10.0,
     yes: Yes = False,
-    vessel: Vessel = None,
+    vessel: OptionalVessel = None,
     settings: Settings = None,
     as_json: JsonOption = False,
 ) -> None:

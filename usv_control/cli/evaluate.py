@@ -9,7 +9,7 @@ from typing import Annotated
 from rich.table import Table
 from typer import Argument, Option
 
-from usv_control.cli.long_jobs import check_writable
+from usv_control.cli.files import check_writable
 from usv_control.cli.options import JsonOption, SeedOption, VesselOption
 from usv_control.cli.output import remarks, results, show
 

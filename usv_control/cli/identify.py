@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from rich.table import Table
 from typer import Argument, Option
 
-from usv_control.cli.files import check_picture_name, saving
-from usv_control.cli.long_jobs import check_writable
+from usv_control.cli.files import check_picture, check_writable, saving
 from usv_control.cli.options import JsonOption
 from usv_control.cli.output import remarks, results, show
 from usv_control.errors import InputError, JobError
@@ -54,7 +53,7 @@ def identify(
     from usv_control.analysis.identification.picture import save_check_picture
     from usv_control.analysis.identification.trials import MOST_LOGS, MOST_SECONDS
     from usv_control.analysis.identification.vessel_file import replace_file, revised_text
-    from usv_control.analysis.logged import check_one_boat, distinct, read_recordings
+    from usv_control.analysis.logged_manoeuvres import check_one_boat, distinct, read_recordings
 
     logs = distinct(logs)
     if len(logs) > MOST_LOGS:
@@ -84,14 +83,13 @@ def identify(
 def _check_outputs(output: Path, picture: Path) -> None:
     if output.suffix.lower() not in (".yaml", ".yml"):
         raise InputError(f"{output}: the name of a vessel file ends in .yaml")
-    check_picture_name(picture)
+    check_picture(picture)
     check_writable(output)
-    check_writable(picture)
 
 
 def _starting_file(name: str | None, log: Path) -> tuple["Vessel", str]:
     from usv_control import shipped
-    from usv_control.analysis.logged import vessel_that_sailed
+    from usv_control.analysis.logged_manoeuvres import vessel_that_sailed
     from usv_control.documents import read_text
     from usv_control.vessel.description import load_vessel
 

@@ -2,25 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from tempfile import TemporaryFile
 
 from rich.progress import Progress, TimeElapsedColumn
 
 from usv_control.cli.output import remarks
-from usv_control.errors import InputError
 
 _PLAIN_REPORTS = 10
-
-
-def check_writable(path: Path) -> None:
-    """Find out before the work, not after it."""
-    if path.is_dir():
-        raise InputError(f"{path}: is a folder; give a file name")
-    try:
-        TemporaryFile(dir=path.parent).close()
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
 
 
 @contextmanager

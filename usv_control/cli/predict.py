@@ -22,7 +22,7 @@ def predict(
     import numpy as np
 
     from usv_control.analysis import prediction
-    from usv_control.analysis.recordings import MOTION, read_recording
+    from usv_control.analysis.manoeuvres import MOTION, read_recording
     from usv_control.errors import JobError
     from usv_control.vessel.description import load_vessel
 

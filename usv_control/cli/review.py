@@ -7,10 +7,9 @@ from typing import Annotated, TextIO
 
 from typer import Argument, Option
 
-from usv_control.cli.files import saving
-from usv_control.cli.options import JsonOption
+from usv_control.cli.files import check_writable, saving
+from usv_control.cli.options import JsonOption, Settings, gathered
 from usv_control.cli.output import results, show
-from usv_control.cli.sail import Settings, gathered
 from usv_control.errors import InputError, JobError
 
 
@@ -103,8 +102,7 @@ def _check_outputs(paths: Sequence[Path | None], logs: Sequence[Path]) -> None:
     for path in filter(None, paths):
         if path.suffix.lower() == ".mcap" or path.resolve() in map(Path.resolve, logs):
             raise InputError(f"{path}: that is the name of a log; choose another for the output")
-        if not path.parent.is_dir():
-            raise InputError(f"{path}: there is no such folder")
+        check_writable(path)
 
 
 @contextmanager

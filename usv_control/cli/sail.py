@@ -2,15 +2,17 @@
 
 import math
 from dataclasses import asdict
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from usv_control.cli.files import check_picture_name, saving
-from usv_control.cli.options import JsonOption
+from usv_control.cli.files import check_picture, saving
+from usv_control.cli.options import JsonOption, OptionalVessel, Settings, gathered
 from usv_control.cli.output import remarks, show
-from usv_control.errors import InputError, JobError
+from usv_control.errors import JobError
 
 if TYPE_CHECKING:
     from usv_control.graph.scorekeeper import Scorekeeper
@@ -19,27 +21,17 @@ if TYPE_CHECKING:
 
 _DEMO_SETTINGS = {"mission": "demo", "simulator.wind": 8.0}
 _DEMO_TIMEOUT = 120.0
+_DEMO_PICTURE = Path("usv-demo.png")
 
-Vessel = Annotated[
-    str | None,
-    Option(
-        "--vessel",
-        metavar="V",
-        help="A vessel file, or wamv-h (default), wamv-t, wamv-x or wamv-differential.",
-    ),
-]
 Follower = Annotated[
     str | None, Option(metavar="LAW", help="policy (default), pid, los, identify or an ONNX file.")
 ]
 Keeper = Annotated[str | None, Option(metavar="LAW", help="actor-critic (default) or pid.")]
-Settings = Annotated[
-    list[str] | None, Option("--set", metavar="NAME=VALUE", help="Set a parameter. Repeatable.")
-]
 Timeout = Annotated[float | None, Option(metavar="S", min=0.1, help="End after this many seconds.")]
 Picture = Annotated[Path | None, Option(metavar="F.png", help="Save a picture of the track here.")]
 
 
-def demo(picture: Picture = Path("usv-demo.png"), as_json: JsonOption = False) -> None:
+def demo(picture: Picture = _DEMO_PICTURE, as_json: JsonOption = False) -> None:
     """Sail a route in gusty wind and hold station, on real ROS 2 nodes and a simulated boat.
 
     Example: usv demo
@@ -47,7 +39,11 @@ def demo(picture: Picture = Path("usv-demo.png"), as_json: JsonOption = False) -
     from usv_control.nodes.briefing import Briefing
     from usv_control.nodes.launcher import RunPlan
 
-    _check_picture(picture)
+    if picture == _DEMO_PICTURE and not find_spec("matplotlib"):
+        remarks.print('there will be no picture; for one, pip install ".[plot]"', markup=False)
+        picture = None
+    if picture:
+        _check_picture(picture)
     briefing = Briefing("sim", _DEMO_SETTINGS)
     outcome = _launch(RunPlan(briefing, True, True, _DEMO_TIMEOUT, private=True, keep_track=True))
     _finish(outcome.setup, outcome.watcher, outcome.ending, picture, as_json)
@@ -55,7 +51,7 @@ def demo(picture: Picture = Path("usv-demo.png"), as_json: JsonOption = False) -
 
 def run(
     profile: Annotated[str, Argument(help="sim, boat, vrx, topics, or a parameter file.")],
-    vessel: Vessel = None,
+    vessel: OptionalVessel = None,
     mission: Annotated[str | None, Option(metavar="F", help="Sail this once armed.")] = None,
     arm: Annotated[bool, Option("--arm", help="Arm once, when the checks first pass.")] = False,
     until_done: Annotated[
@@ -84,7 +80,7 @@ def run(
 
 def sim(
     mission: Annotated[str, Argument(help="A mission file, or demo.")],
-    vessel: Vessel = None,
+    vessel: OptionalVessel = None,
     wind: Annotated[float | None, Option(metavar="M/S", help="Mean speed; 5 by default.")] = None,
     wind_from: Annotated[
         float | None, Option(metavar="DEG", help="Clockwise from north; 315 by default.")
@@ -106,7 +102,8 @@ def sim(
     from usv_control.graph.setup import Setup
     from usv_control.graph.simulation import Simulation
 
-    _check_picture(picture)
+    if picture:
+        _check_picture(picture)
     named = {
         "profile": "sim",
         "sim_time": False,
@@ -134,17 +131,6 @@ def sim(
     _finish(setup, watcher, failure, picture, as_json)
 
 
-def gathered(assignments: list[str] | None, named: dict[str, Any]) -> dict[str, Any]:
-    """Values stay text; each parameter's declaration gives them their type."""
-    settings = {}
-    for assignment in assignments or ():
-        name, equals, value = assignment.partition("=")
-        if not (name.strip() and equals):
-            raise InputError(f"--set {assignment}: expected NAME=VALUE, such as simulator.wind=8")
-        settings[name.strip().removesuffix(":")] = value.strip()
-    return settings | {name: value for name, value in named.items() if value is not None}
-
-
 def _launch(plan: "RunPlan") -> "Outcome":
     from usv_control.cli.progress import ProgressLine
     from usv_control.nodes.launcher import launch
@@ -153,12 +139,9 @@ def _launch(plan: "RunPlan") -> "Outcome":
         return launch(plan, progress.log, progress.show)
 
 
-def _check_picture(picture: Path | None) -> None:
-    if picture is None:
-        return
-    check_picture_name(picture)
-    if not picture.parent.is_dir():
-        raise InputError(f"{picture}: there is no such folder")
+def _check_picture(picture: Path) -> None:
+    check_picture(picture)
+    import_module("matplotlib")  # Its absence is told before the sailing.
 
 
 def _finish(

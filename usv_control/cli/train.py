@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from usv_control.cli.long_jobs import check_writable, progress_bar
+from usv_control.cli.files import check_writable
+from usv_control.cli.long_jobs import progress_bar
 from usv_control.cli.options import JsonOption, SeedOption, VesselOption
 from usv_control.cli.output import show
 from usv_control.errors import InputError

@@ -11,7 +11,7 @@ from usv_control.devices.nmea.feeds import listen
 from usv_control.devices.nmea.sentences import Decoder
 from usv_control.devices.parameters import LinkSection, NmeaPort
 from usv_control.devices.ports import BITS_PER_BYTE
-from usv_control.dockside.findings import Finding, judged
+from usv_control.dockside.findings import Finding, cause_and_remedy, judged
 from usv_control.dockside.rig import Rig
 from usv_control.vessel.description import Vessel
 
@@ -27,7 +27,7 @@ def check_links(rig: Rig) -> Iterator[Finding]:
     for name, link in rig.links.items():
         section, telemetry = rig.sections[name], link.telemetry
         if name in problems:
-            found, _, remedy = problems[name].partition("; ")
+            found, remedy = cause_and_remedy(problems[name])
             yield Finding(f"link {name}", "failed", found, remedy or "see the device's manual")
         else:
             volts = f", at {telemetry.voltage:.1f} V" if telemetry.voltage > 0 else ""
@@ -35,7 +35,7 @@ def check_links(rig: Rig) -> Iterator[Finding]:
             remedy = "see the device's manual"
             yield judged(f"link {name}", found, remedy, ok=not telemetry.warning, grave=False)
         if link.is_answering(now):
-            why, _, remedy = link.unguarded(now).partition("; ")
+            why, remedy = cause_and_remedy(link.unguarded(now))
             known = (
                 f"{telemetry.watchdog_ms} ms, read back" if telemetry.watchdog_ms else "measured"
             )

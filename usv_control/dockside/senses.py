@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from usv_control.dockside.findings import Finding, judged
+from usv_control.dockside.findings import Finding, cause_and_remedy, judged
 from usv_control.dockside.lookout import Lookout
 from usv_control.graph import topics
+from usv_control.graph.anemometer import air_in_body_axes
 from usv_control.graph.bus import Topic
-from usv_control.graph.senses import air_in_body_axes
 from usv_control.graph.setup import Setup
 from usv_control.safety.datum import DatumCheck
 from usv_control.safety.freshness import CLOCK_TOLERANCE
@@ -45,7 +45,7 @@ def _nmea(lookout: Lookout) -> Iterator[Finding]:
     reader = nmea.reader
     for port, problem in nmea.problems.items():
         sound, corrupt = reader.sound[port], reader.corrupt_on[port]
-        found, _, remedy = problem.partition("; ")
+        found, remedy = cause_and_remedy(problem)
         yield judged(
             f"port {port}",
             found or f"{sound} sound sentences, {corrupt} corrupt",
@@ -54,7 +54,7 @@ def _nmea(lookout: Lookout) -> Iterator[Finding]:
             grave=sound == 0,
         )
     for quantity, choice in reader.choices.items():
-        found, _, remedy = choice.ambiguity.partition("; ")
+        found, remedy = cause_and_remedy(choice.ambiguity)
         if found:
             yield Finding(f"source of {quantity}", "failed", found, f"{remedy}: nmea.{quantity}")
         elif choice.heard and not choice.source and choice.wish != "off":
@@ -100,7 +100,7 @@ def _odometry(setup: Setup, lookout: Lookout) -> Iterator[Finding]:
         navigation = Navigation(setup.vessel, parameters.safety, frames.map, frames.body)
         for at, odometry in heard:
             navigation.receive(odometry, at)
-        found, _, remedy = navigation.problem(heard[-1][0]).partition("; ")
+        found, remedy = cause_and_remedy(navigation.problem(heard[-1][0]))
         yield judged("frames", found or f"{frames.map} and {frames.body}", remedy, ok=not found)
 
 
@@ -114,7 +114,7 @@ def _datum(setup: Setup, lookout: Lookout) -> Iterator[Finding]:
     if odometries := lookout.signals(topics.ODOM):
         check = DatumCheck(setup.vessel, datum)
         check.compare(fixes[-1], odometries[-1])
-        found, _, remedy = check.problem.partition("; ")
+        found, remedy = cause_and_remedy(check.problem)
         yield judged("datum", found or "`odom` and `fix` agree", remedy, ok=not found)
         return
     here = fixes[-1].latitude, fixes[-1].longitude

@@ -7,10 +7,12 @@ to an unexplained load: current, waves, errors of the model, or all the wind wit
 import math
 from typing import NamedTuple
 
+from usv_control.estimation.smoothing import share_of
 from usv_control.kernels import kernel
 from usv_control.signals import NO_WRENCH, Pose, Vector, Velocity, Wrench
 from usv_control.vessel.frames import to_body, to_earth, wrap
 from usv_control.vessel.hull import Hull, acceleration, resistance, wind_load
+from usv_control.vessel.wrenches import plus, toward
 
 WEATHER_TIME = 8.0
 """Over which the mean load and the gusts are averaged, s."""
@@ -61,30 +63,6 @@ class Estimate(NamedTuple):
 
 
 @kernel
-def share_of(dt: float, time_constant: float) -> float:
-    """How much of the way to its input a first-order filter moves in `dt`."""
-    return dt / (dt + time_constant)
-
-
-@kernel
-def toward(old: Wrench, new: Wrench, share: float) -> Wrench:
-    return Wrench(
-        old.surge + share * (new.surge - old.surge),
-        old.sway + share * (new.sway - old.sway),
-        old.yaw + share * (new.yaw - old.yaw),
-    )
-
-
-@kernel
-def added(first: Wrench, second: Wrench, factor: float) -> Wrench:
-    return Wrench(
-        first.surge + factor * second.surge,
-        first.sway + factor * second.sway,
-        first.yaw + factor * second.yaw,
-    )
-
-
-@kernel
 def first_estimate(hull: Hull, sensed: Sensed) -> Estimate:
     wind, steady = _measured_wind(hull, sensed), Velocity(0.0, 0.0, 0.0)
     pose, velocity, thrust, none = sensed.pose, sensed.velocity, sensed.achieved, Vector(0.0, 0.0)
@@ -102,9 +80,9 @@ def refine(hull: Hull, times: FilterTimes, last: Estimate, sensed: Sensed, dt: f
     if sensed.has_air == last.sensed.has_air:
         wind = toward(last.wind, wind, share_of(dt, times.wind))
     else:  # The wind blows on when the anemometer comes or goes.
-        unexplained = added(added(unexplained, last.wind, 1.0), wind, -1.0)
+        unexplained = plus(plus(unexplained, last.wind, 1.0), wind, -1.0)
 
-    change = _change(hull, pose.yaw, last.velocity, thrust, added(wind, unexplained, 1.0))
+    change = _change(hull, pose.yaw, last.velocity, thrust, plus(wind, unexplained, 1.0))
     u, v, r = sensed.velocity
     du = u - last.velocity.surge - dt * change.surge
     dv = v - last.velocity.sway - dt * change.sway
@@ -115,8 +93,8 @@ def refine(hull: Hull, times: FilterTimes, last: Estimate, sensed: Sensed, dt: f
     inertia = hull.inertia
     east, north = to_earth(pose.yaw, inertia.surge * du, inertia.sway * dv)
     impulse = Wrench(east, north, inertia.yaw * dr)
-    unexplained = added(unexplained, impulse, trust / (dt + times.load))
-    load = added(wind, unexplained, 1.0)
+    unexplained = plus(unexplained, impulse, trust / (dt + times.load))
+    load = plus(wind, unexplained, 1.0)
 
     age = last.age + dt
     slowly = share_of(dt, min(age, WEATHER_TIME))
@@ -159,7 +137,7 @@ def _measured_wind(hull: Hull, sensed: Sensed) -> Wrench:
 def _change(hull: Hull, yaw: float, velocity: Velocity, thrust: Wrench, load: Wrench) -> Velocity:
     forward, port = to_body(yaw, load.surge, load.sway)
     water = resistance(hull, velocity.surge, velocity.sway, velocity.yaw_rate)
-    net = added(added(thrust, Wrench(forward, port, load.yaw), 1.0), water, -1.0)
+    net = plus(plus(thrust, Wrench(forward, port, load.yaw), 1.0), water, -1.0)
     du, dv, dr = acceleration(hull.inertia, net)
     return Velocity(du, dv, dr)
 

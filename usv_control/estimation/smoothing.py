@@ -1,4 +1,4 @@
-"""The first-order low-pass filter, exact for any step."""
+"""The first-order low-pass filter."""
 
 import math
 
@@ -7,8 +7,14 @@ from usv_control.kernels import Row, kernel
 
 @kernel
 def smoothing(dt: float, time_constant: float) -> float:
-    """The share of the way to its input that a filter goes in `dt`."""
+    """The share of the way to its input that a filter goes in `dt`, exactly."""
     return 1.0 - math.exp(-dt / time_constant) if time_constant > 0.0 else 1.0
+
+
+@kernel
+def share_of(dt: float, time_constant: float) -> float:
+    """The same by a backward Euler step, which makes a running mean of a growing time constant."""
+    return dt / (dt + time_constant)
 
 
 @kernel

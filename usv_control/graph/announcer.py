@@ -6,8 +6,6 @@ from usv_control.safety.freshness import NEVER
 from usv_control.safety.monitor import Monitor
 from usv_control.safety.reports import Mode, Status
 
-_DIAGNOSTICS_PERIOD = 1.0
-
 
 class Announcer:
     def __init__(self, bus: Bus) -> None:
@@ -39,7 +37,7 @@ class Announcer:
             self._bus.log(f"{status.refused.source} refused: {status.refused.reason}", warning=True)
         self._log_new_faults(status)
         faults_changed = last is None or last.faults != status.faults
-        if changed or faults_changed or status.stamp - self._diagnosed >= _DIAGNOSTICS_PERIOD:
+        if changed or faults_changed or status.stamp - self._diagnosed >= topics.DIAGNOSTICS_PERIOD:
             self._diagnosed = status.stamp
             self._publish_diagnostics(status)
 

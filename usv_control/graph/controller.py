@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from usv_control.graph import topics
+from usv_control.graph.anemometer import air_in_body_axes
 from usv_control.graph.bus import Bus, Topic
 from usv_control.graph.journal import Journal
 from usv_control.graph.pacing import Phase, Timing
 from usv_control.graph.parameters import Parameters
-from usv_control.graph.senses import air_in_body_axes
 from usv_control.graph.setup import Setup
 from usv_control.messages.diagnostics import Findings
 from usv_control.safety.freshness import ANEMOMETER_TIMEOUT, NEVER, ORDER_TIMEOUT, is_fresh
@@ -29,7 +29,7 @@ from usv_control.signals import (
 
 _REPORT_PERIOD = 0.05
 _REPORT_PERIOD_WHILE_STEERING = 0.5
-_LATENESS_MEMORY = _DIAGNOSTICS_PERIOD = 1.0
+_LATENESS_MEMORY = 1.0
 _AFTER_ODOMETRY = 0.001
 """Odometry that comes this much later than usual still reaches the tick that waits for it."""
 _GRACE = 0.1
@@ -82,7 +82,7 @@ class ControllerNode(ABC):
         # It comes with each command, which a node that woke for it would hold up on its way out.
         self._achieved = bus.newest(topics.ACHIEVED, StampedWrench(NEVER, NO_WRENCH))
         self._shift = bus.every(period, self._tick)
-        bus.every(_DIAGNOSTICS_PERIOD, self._diagnose)
+        bus.every(topics.DIAGNOSTICS_PERIOD, self._diagnose)
         bus.every(_REPORT_PERIOD, self._report)
 
     @abstractmethod

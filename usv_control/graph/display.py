@@ -13,10 +13,11 @@ from usv_control.guidance.missions.mission import Mission
 from usv_control.guidance.missions.summary import fence_rings
 from usv_control.messages.pictures import Marker, Picture, Shape
 from usv_control.safety.reports import Mode, Route, Status
-from usv_control.signals import AT_REST, Odometry, Points, Polyline, Pose
+from usv_control.signals import AT_REST, FramedPoints, Odometry, Points, Pose
 from usv_control.vessel.frames import to_earth
+from usv_control.vessel.hull import OUTLINE
 
-_HULL = np.array([(0.5, 0), (0.2, 0.24), (-0.5, 0.24), (-0.5, -0.24), (0.2, -0.24), (0.5, 0)])
+_HULL = np.array(OUTLINE)
 _NOTHING = np.zeros((0, 2))
 _PERIOD = 0.18
 _LIFETIME = 2
@@ -58,7 +59,7 @@ class DisplayNode:
     def _on_route(self, route: Route) -> None:
         self._redraw(self._line("route", _BLUE, route.points))
 
-    def _on_fence(self, fence: Polyline) -> None:
+    def _on_fence(self, fence: FramedPoints) -> None:
         if len(fence.points) <= MAX_FENCE_POINTS and np.isfinite(fence.points).all():
             self._redraw(self._line("fence", _RED, np.vstack((fence.points, fence.points[:1]))))
 

@@ -15,7 +15,6 @@ from usv_control.safety.reports import DriveReading, DriveReadings, LinksReport
 
 _ZERO_PERIOD = 0.05
 _READINGS_PERIOD = 0.2
-_DIAGNOSTICS_PERIOD = 1.0
 
 
 class DriveLinks:
@@ -29,7 +28,7 @@ class DriveLinks:
         self._publish_traffic = bus.publisher(topics.TRAFFIC)
         self._publish_findings = bus.publisher(topics.FINDINGS)
         bus.every(_READINGS_PERIOD, self._send_readings)
-        bus.every(_DIAGNOSTICS_PERIOD, self._diagnose)
+        bus.every(topics.DIAGNOSTICS_PERIOD, self._diagnose)
         for link in self._links:
             link.open()
 

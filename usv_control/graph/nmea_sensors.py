@@ -15,7 +15,6 @@ from usv_control.safety.freshness import is_fresh
 from usv_control.signals import Air, Course, Fix, Heading, Odometry, TurnRate, Vector
 
 _TRAFFIC_PERIOD = 0.2
-_DIAGNOSTICS_PERIOD = 1.0
 _LIFE_OF_ODOMETRY = 1.0
 _LONGEST_SILENCE = 3.0
 
@@ -41,7 +40,7 @@ class NmeaSensors:
         self._publish_traffic = bus.publisher(topics.TRAFFIC)
         self._publish_findings = bus.publisher(topics.FINDINGS)
         bus.every(_TRAFFIC_PERIOD, self._send_traffic)
-        bus.every(_DIAGNOSTICS_PERIOD, self._diagnose)
+        bus.every(topics.DIAGNOSTICS_PERIOD, self._diagnose)
         for name, port in self._ports.items():
             on_data = bus.inbox(partial(self._on_data, name))
             feed = Feed(port, bus.now, on_data, bus.inbox(partial(self._on_problem, name)))

@@ -11,8 +11,8 @@ from usv_control import shipped
 from usv_control.control.following.parameters import FollowerParameters
 from usv_control.control.keeping.parameters import KeeperParameters
 from usv_control.devices.parameters import LinkSection, Name, NmeaParameters
-from usv_control.documents import Place as KeyPath
 from usv_control.documents import (
+    KeyPath,
     Section,
     VersionOne,
     overlay,

@@ -4,11 +4,11 @@ import math
 from functools import partial
 
 from usv_control.graph import topics
+from usv_control.graph.anemometer import air_in_body_axes
 from usv_control.graph.announcer import Announcer
 from usv_control.graph.bus import Bus
 from usv_control.graph.drive_topics import DriveTopics
 from usv_control.graph.pacing import Phase
-from usv_control.graph.senses import air_in_body_axes
 from usv_control.graph.setup import Setup
 from usv_control.graph.table import SERVICES
 from usv_control.guidance.fence import Fence

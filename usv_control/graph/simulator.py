@@ -13,7 +13,7 @@ from usv_control.safety.freshness import NEVER, is_fresh
 from usv_control.signals import Air, Odometry, Pose, Thrusts
 from usv_control.sim.instruments import Instruments
 from usv_control.sim.plant import Boat, Plant
-from usv_control.sim.sensors import Noise
+from usv_control.sim.sensors import USUAL_NOISE, Noise
 from usv_control.sim.weather import Weather
 from usv_control.vessel.description import Vessel
 from usv_control.vessel.frames import to_body, wrap, yaw_of_compass
@@ -136,13 +136,6 @@ def _weather(settings: SimulatorParameters, vessel: Vessel) -> Weather:
 
 
 def _noise(settings: SimulatorParameters) -> Noise:
-    scale = settings.noise
-    return Noise(
-        position=0.02 * scale,
-        position_time=settings.position_error_time,
-        heading=math.radians(0.3) * scale,
-        velocity=0.02 * scale,
-        yaw_rate=math.radians(0.2) * scale,
-        air=0.2 * scale,
-        air_lag=0.25,
-    )
+    spreads = "position", "heading", "velocity", "yaw_rate", "air"
+    scaled = {name: getattr(USUAL_NOISE, name) * settings.noise for name in spreads}
+    return USUAL_NOISE._replace(position_time=settings.position_error_time, **scaled)

@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from usv_control.graph.parameters import Parameters
 
 SERVICES = ("arm", "disarm", "hold", "resume", "stop", "reset")
+RESTART_DELAY = 0.5
+"""For a node that has died, s."""
 
 
 @dataclass(frozen=True)
@@ -16,7 +18,7 @@ class NodeEntry:
     name: str
     class_name: str
     priority: int = 0
-    """Under SCHED_FIFO. Nearer the thrusters is higher; 0 is an ordinary process."""
+    """Under SCHED_FIFO. Sensors come first, then whatever is nearer the thrusters. 0 is none."""
 
     def load(self) -> Callable[..., Any]:
         """Import only now, so that each process holds just its own node's libraries."""

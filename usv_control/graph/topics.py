@@ -59,6 +59,7 @@ FINDINGS = Topic("/diagnostics", diagnostics.FINDINGS, Delivery.EVENT)
 # What the monitor says
 MODE = Topic("mode", standard.TEXT, Delivery.LATCHED)
 STATUS = Topic("status", as_json(Status))
+DIAGNOSTICS_PERIOD = 1.0
 DIAGNOSTICS = Topic("/diagnostics", internal.DIAGNOSTICS, Delivery.EVENT)
 
 # For RViz and Foxglove

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from usv_control.errors import InputError
-from usv_control.guidance.polyline import REACH, Place, Polyline, point_at, track
+from usv_control.guidance.polyline import REACH, PathPosition, Polyline, point_at, track
 from usv_control.signals import Pose, Vector
 from usv_control.vessel.frames import clip
 
@@ -55,7 +55,7 @@ class Progress:
     def __init__(self, path: Path, start_distance: float | None = None) -> None:
         self.path = path
         start = clip(start_distance or 0.0, 0.0, path.length)
-        self.place = Place(start, start, 0.0)
+        self.place = PathPosition(start, start, 0.0)
         self.joined = False
         """False while the boat is still on its way to the joining point."""
         self._resuming = start > 0.0

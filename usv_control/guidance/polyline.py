@@ -24,7 +24,7 @@ class Polyline(NamedTuple):
     along: Row
 
 
-class Place(NamedTuple):
+class PathPosition(NamedTuple):
     distance: float
     """Along the path."""
     farthest: float
@@ -68,7 +68,7 @@ def point_at(line: Polyline, distance: float) -> Vector:
 
 
 @kernel
-def track(line: Polyline, last: Place, x: float, y: float) -> Place:
+def track(line: Polyline, last: PathPosition, x: float, y: float) -> PathPosition:
     """The place of (x, y): the best of the locally nearest points within `REACH` of `last`.
 
     A boat that has turned short of a hairpin seems to go back, but keeps the next leg in view.
@@ -96,4 +96,4 @@ def track(line: Polyline, last: Place, x: float, y: float) -> Place:
         nearing = foot >= end
         if end >= high:
             break
-    return Place(best, max(best, last.farthest), nearest)
+    return PathPosition(best, max(best, last.farthest), nearest)

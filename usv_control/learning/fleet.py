@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from usv_control.control.following import features
 from usv_control.control.following.features import own_features, paper_features
-from usv_control.control.following.pilot import Helm
+from usv_control.control.following.pilot import Steering
 from usv_control.control.following.rig import PERIOD, Rig
 from usv_control.control.following.sight import look
 from usv_control.estimation.load_observer import Sensed, first_estimate
-from usv_control.guidance.polyline import Place, Polyline, track
+from usv_control.guidance.polyline import PathPosition, Polyline, track
 from usv_control.kernels import compiled
 from usv_control.learning.borrowing import borrowed
 from usv_control.learning.episodes import Episode, Wind
@@ -154,9 +154,9 @@ def _first_moment(episode: Episode, voyage: Voyage, rng: Generator) -> Moment:
     reading = first_reading(voyage.noise, pose, AT_REST, air_past(pose.yaw, AT_REST, wind), rng)
     sensed = Sensed(reading.pose, reading.velocity, reading.air, voyage.has_air, NO_WRENCH)
     estimate = first_estimate(rig.hull, sensed)
-    place = track(line, Place(0.0, 0.0, 0.0), pose.x, pose.y)
+    place = track(line, PathPosition(0.0, 0.0, 0.0), pose.x, pose.y)
     sight = look(rig, line, place, estimate, voyage.speed)
-    return Moment(0, pose, AT_REST, place, reading, place, estimate, sight, Helm(NO_WRENCH))
+    return Moment(0, pose, AT_REST, place, reading, place, estimate, sight, Steering(NO_WRENCH))
 
 
 def _twin(rng: Generator) -> Generator:
@@ -197,7 +197,7 @@ def _sail_all(
         voyage = borrowed(owned)
         now = sail(voyage, now, actions[k], ticks, sensors, log[berth])
         berths[berth] = owned, now, sensors
-        sided, even = own_features(voyage.rig, voyage.line, now.helm, now.estimate, now.sight)
+        sided, even = own_features(voyage.rig, voyage.line, now.steering, now.estimate, now.sight)
         paper = paper_features(voyage.line, now.place, now.estimate.sensed)
         for column, value in enumerate(sided[:] + even[:] + paper[:]):
             rows[berth, column] = value

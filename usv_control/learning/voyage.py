@@ -8,11 +8,11 @@ from numpy.random import Generator
 
 from usv_control.control.allocation import allocate
 from usv_control.control.following.features import WAYPOINTS_AHEAD, squash, waypoint
-from usv_control.control.following.pilot import Helm, perceive, steer
+from usv_control.control.following.pilot import Steering, perceive, steer
 from usv_control.control.following.rig import PERIOD, Rig
 from usv_control.control.following.sight import Sight, look
 from usv_control.estimation.load_observer import Estimate, Sensed
-from usv_control.guidance.polyline import REACH, Place, Polyline, length_of, point_at, track
+from usv_control.guidance.polyline import REACH, PathPosition, Polyline, length_of, point_at, track
 from usv_control.kernels import Row, kernel
 from usv_control.signals import NO_WRENCH, Pose, Vector, Velocity, Wrench
 from usv_control.sim.dynamics import Actuators, Surroundings, actuate, advance, air_past
@@ -90,12 +90,12 @@ class Moment(NamedTuple):
     tick: int
     pose: Pose
     velocity: Velocity
-    true_place: Place
+    true_place: PathPosition
     reading: Reading
-    place: Place
+    place: PathPosition
     estimate: Estimate
     sight: Sight
-    helm: Helm
+    steering: Steering
 
 
 @kernel
@@ -136,11 +136,11 @@ def sail(voyage: Voyage, now: Moment, action: Row, ticks: int, rng: Generator, l
 @kernel
 def _tick(voyage: Voyage, now: Moment, action: Row, rng: Generator) -> Moment:
     rig, line, drives, limit = voyage.rig, voyage.line, voyage.drives, voyage.wrench_limit
-    helm = steer(rig, now.helm, now.estimate, now.sight, action, PERIOD)
+    steering = steer(rig, now.steering, now.estimate, now.sight, action, PERIOD)
     asked = Wrench(
-        clip(helm.wrench.surge, -limit.surge, limit.surge),
-        clip(helm.wrench.sway, -limit.sway, limit.sway),
-        clip(helm.wrench.yaw, -limit.yaw, limit.yaw),
+        clip(steering.wrench.surge, -limit.surge, limit.surge),
+        clip(steering.wrench.sway, -limit.sway, limit.sway),
+        clip(steering.wrench.yaw, -limit.yaw, limit.yaw),
     )
     achieved = allocate(voyage.told, drives, asked, PERIOD)
 
@@ -157,11 +157,13 @@ def _tick(voyage: Voyage, now: Moment, action: Row, rng: Generator) -> Moment:
         reading = measure(voyage.noise, reading, pose, velocity, air, PHYSICS_STEP, rng)
 
     sensed = Sensed(reading.pose, reading.velocity, reading.air, voyage.has_air, achieved)
-    estimate = perceive(rig, helm, now.estimate, sensed, PERIOD)
+    estimate = perceive(rig, steering, now.estimate, sensed, PERIOD)
     place = track(line, now.place, reading.pose.x, reading.pose.y)
     sight = look(rig, line, place, estimate, voyage.speed)
     true_place = track(line, now.true_place, pose.x, pose.y)
-    return Moment(now.tick + 1, pose, velocity, true_place, reading, place, estimate, sight, helm)
+    return Moment(
+        now.tick + 1, pose, velocity, true_place, reading, place, estimate, sight, steering
+    )
 
 
 @kernel

@@ -11,11 +11,11 @@ from usv_control.messages.cdr import Codec, Reader, Writer
 from usv_control.signals import (
     Air,
     Battery,
+    FramedPoints,
     Goal,
     Joystick,
     Odometry,
     Points,
-    Polyline,
     Pose,
     StampedVelocity,
     StampedWrench,
@@ -101,23 +101,23 @@ def _read_goal(reader: Reader) -> Goal:
     return Goal(_read_pose(reader), frame)
 
 
-def _read_path(reader: Reader) -> Polyline:
+def _read_path(reader: Reader) -> FramedPoints:
     _, frame = reader.header()
     if (count := reader.length()) > MAX_PATH_POINTS:
-        return Polyline(_unread(count), frame)
+        return FramedPoints(_unread(count), frame)
     frames = {frame}
     coordinates: list[float] = []
     for _ in range(count):
         frames.add(reader.header()[1])
         coordinates += reader.values("d", 7)[:2]
-    return Polyline(_points(coordinates, 2), " and ".join(sorted(frames - {""})))
+    return FramedPoints(_points(coordinates, 2), " and ".join(sorted(frames - {""})))
 
 
-def _read_polygon(reader: Reader) -> Polyline:
+def _read_polygon(reader: Reader) -> FramedPoints:
     _, frame = reader.header()
     if (count := reader.length()) > MAX_FENCE_POINTS:
-        return Polyline(_unread(count), frame)
-    return Polyline(_points(reader.values("f", 3 * count), 3), frame)
+        return FramedPoints(_unread(count), frame)
+    return FramedPoints(_points(reader.values("f", 3 * count), 3), frame)
 
 
 def _points(coordinates: Sequence[float], width: int) -> Points:
@@ -169,14 +169,14 @@ def _write_goal(writer: Writer, goal: Goal) -> None:
     _write_pose(writer, goal.pose)
 
 
-def _write_path(writer: Writer, path: Polyline) -> None:
+def _write_path(writer: Writer, path: FramedPoints) -> None:
     writer.header(0.0, path.frame)
     writer.values("I", len(path.points))
     for x, y in path.points.tolist():
         _write_goal(writer, Goal(Pose(x, y, 0.0), path.frame))
 
 
-def _write_polygon(writer: Writer, polygon: Polyline) -> None:
+def _write_polygon(writer: Writer, polygon: FramedPoints) -> None:
     writer.header(0.0, polygon.frame)
     writer.values("I", len(polygon.points))
     for x, y in polygon.points.tolist():

@@ -9,10 +9,10 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from usv_control.errors import JobError
+from usv_control.graph.table import RESTART_DELAY
 
 NODE_COMMAND = (sys.executable, "-m", __package__)
 
-_RESTART_DELAY = 0.5
 _FAILED_STARTS_ALLOWED = 3
 _GRACE = 2.0
 _HEAD_START = 0.1
@@ -40,7 +40,7 @@ class Fleet:
                 if not has_sailed and self._failures[name] >= _FAILED_STARTS_ALLOWED:
                     raise JobError(f"{name} cannot start; its own message is above")
                 self._log(f"{name} has ended ({_describe(status)}); restarting it")
-            elif now - self._died_at[name] >= _RESTART_DELAY:
+            elif now - self._died_at[name] >= RESTART_DELAY:
                 del self._died_at[name]
                 self._processes[name] = self._start(name)
 

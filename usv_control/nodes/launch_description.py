@@ -17,6 +17,7 @@ from launch_ros.actions import Node
 
 from launch import LaunchContext, LaunchDescription
 from usv_control.errors import InputError
+from usv_control.graph.table import RESTART_DELAY
 from usv_control.nodes.briefing import Briefing
 from usv_control.nodes.isolation import address_for, claim_graph
 
@@ -27,7 +28,6 @@ _SETTINGS = {
     "keeper": ("keeper.law", "actor-critic or pid"),
     "namespace": ("namespace", "Of the graph"),
 }
-_RESTART_DELAY = 0.5
 
 
 def describe(profile: str, arm: bool = False) -> LaunchDescription:
@@ -67,7 +67,7 @@ def _start(context: LaunchContext, profile: str) -> list[Any]:
             additional_env=environment | address.environment(),
             output="screen",
             respawn=name not in arming,  # A restart must never arm.
-            respawn_delay=_RESTART_DELAY,
+            respawn_delay=RESTART_DELAY,
         )
         for name in graph["nodes"] + arming
     ]

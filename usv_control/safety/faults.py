@@ -227,8 +227,8 @@ FAULTS = (
         Response.FALL_BACK,
         FOLLOWING,
         within=0.1,
-        when="The policy's output is not finite, the boat has left its corridor, or the wind is"
-        " beyond its training; the classical follower steers",
+        when="The policy's output is not finite, the boat has left its corridor, a thruster has"
+        " failed, or the wind is beyond its training; the classical follower steers",
         cleared_by="the cause going away",
     ),
     Fault(
@@ -337,7 +337,7 @@ FAULTS = (
         ALWAYS,
         within=1.0,
         when="A controller cannot do all that is asked: it has no policy, or cannot keep a heading",
-        cleared_by="nothing",
+        cleared_by="the load easing, or a thruster's return; a missing policy, never",
         bars_arming=False,
     ),
 )

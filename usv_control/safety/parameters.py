@@ -30,7 +30,7 @@ class SafetyParameters(Section):
     fence_margin: Annotated[Number, Field(ge=0, le=1000)] = Field(
         0.0,
         description="References must keep this far inside the fence, m; 0 is a fifth of the"
-        " boat's length, or all of it if the boat cannot push sideways",
+        " boat's length, or all of it if the boat cannot push sideways, and at least 0.5",
     )
     require_estop: bool = Field(False, description="Silence on `estop` counts as true")
     require_external_control: bool = Field(

@@ -5,11 +5,12 @@ import math
 from usv_control.control.capability import Capability
 from usv_control.control.handover import FADE_TIME
 from usv_control.control.keeping.weathervane import ASTERN_SECTOR, ASTERN_SHARE
-from usv_control.estimation.load_observer import share_of, toward
+from usv_control.estimation.smoothing import share_of
 from usv_control.signals import NO_WRENCH, Odometry, Vector, Velocity, Wrench
 from usv_control.vessel.description import Vessel
 from usv_control.vessel.frames import clip, to_body, to_earth
 from usv_control.vessel.hull import acceleration, resistance
+from usv_control.vessel.wrenches import toward
 
 _LOAD_TIME = 2.0
 _GUST_FACTOR, _FURTHER_GUST_FACTOR = 1.5, 1.15

@@ -15,7 +15,7 @@ from usv_control.guidance.limits import MAX_PATH_LENGTH, MAX_PATH_POINTS, MAX_RA
 from usv_control.guidance.path import Path
 from usv_control.safety.reference import Reference
 from usv_control.safety.reports import MISSION, Offer, Outline, ReferenceStatus, Standing
-from usv_control.signals import Goal, Points, Polyline, Pose
+from usv_control.signals import FramedPoints, Goal, Points, Pose
 
 Verdict = Reference | ReferenceStatus
 _NEAR_ENOUGH_TO_KEEP_HEADING = 3.0
@@ -36,7 +36,7 @@ class Vetting:
         self._offered_zones: tuple[Outline, ...] = ()
         self.fence = Fence(zones) if zones else None
 
-    def path(self, path: Polyline) -> Verdict:
+    def path(self, path: FramedPoints) -> Verdict:
         return self._verdict("path", path.frame, path.points, math.nan)
 
     def goal(self, goal: Goal) -> Verdict:
@@ -58,7 +58,7 @@ class Vetting:
             self._offered_zones, self._zones, self.fence = before
         return verdict
 
-    def outline(self, outline: Polyline) -> Fence | str | None:
+    def outline(self, outline: FramedPoints) -> Fence | str | None:
         """The fence with `outline` as one more keep-in zone, or why that was refused."""
         try:
             self._check_frame(outline.frame)

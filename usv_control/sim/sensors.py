@@ -24,6 +24,17 @@ class Noise(NamedTuple):
     air_lag: float = 0.0
 
 
+USUAL_NOISE = Noise(
+    position=0.02,
+    heading=math.radians(0.3),
+    velocity=0.02,
+    yaw_rate=math.radians(0.2),
+    air=0.2,
+    air_lag=0.25,
+)
+"""What the simulator and the benchmarks assume of good sensors."""
+
+
 class Reading(NamedTuple):
     pose: Pose
     velocity: Velocity

@@ -7,6 +7,9 @@ from usv_control.kernels import Row, kernel
 from usv_control.signals import Vector, Velocity, Wrench
 from usv_control.vessel.frames import to_body, to_earth
 
+OUTLINE = ((0.5, 0.0), (0.2, 0.24), (-0.5, 0.24), (-0.5, -0.24), (0.2, -0.24), (0.5, 0.0))
+"""How any hull is drawn, in lengths."""
+
 
 class Inertia(NamedTuple):
     """The mass matrix about the body's origin, added mass included."""

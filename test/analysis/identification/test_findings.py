@@ -7,7 +7,7 @@ from replays import VRX, replays_within_tolerance
 from usv_control.analysis.identification.findings import identify
 from usv_control.analysis.identification.fitting import Outcome
 from usv_control.analysis.identification.unknowns import ASTERN, LAG, unknowns_of, with_values
-from usv_control.analysis.recordings import Recording, read_recording
+from usv_control.analysis.manoeuvres import Recording, read_recording
 from usv_control.errors import InputError
 from usv_control.signals import Pose
 from usv_control.sim.plant import Boat, Plant

@@ -6,7 +6,7 @@ import pytest
 from usv_control.control.following import features
 from usv_control.control.following.classical import Trim
 from usv_control.control.following.gains import gains_for
-from usv_control.control.following.pilot import Helm, perceive, steer
+from usv_control.control.following.pilot import Steering, perceive, steer
 from usv_control.control.following.rig import PID, rig_of
 from usv_control.control.following.sight import look
 from usv_control.estimation.load_observer import Sensed, first_estimate
@@ -38,7 +38,7 @@ def test_exactly_the_sided_features_change_sign_in_a_mirror():
     def observed(side):
         rng, rig = np.random.default_rng(0), rig_of(X, PID, gains_for(X, "pid"))
         progress = Progress(Path([(0, 0), (2.5, side), (6, 5 * side), (12, 4 * side)]))
-        helm, estimate, line = Helm(NO_WRENCH), None, progress.path.line
+        steering, estimate, line = Steering(NO_WRENCH), None, progress.path.line
         for tick in range(12):
             a, b, c, d, e, f, g, h = rng.normal(0, 0.2, 8)
             sensed = Sensed(
@@ -49,13 +49,13 @@ def test_exactly_the_sided_features_change_sign_in_a_mirror():
                 Wrench(500.0, side * 100.0, side * 50.0),
             )
             estimate = perceive(
-                rig, helm, estimate or first_estimate(rig.hull, sensed), sensed, 0.1
+                rig, steering, estimate or first_estimate(rig.hull, sensed), sensed, 0.1
             )
             progress.update(*sensed.pose[:2])
             sight = look(rig, line, progress.place, estimate, 2.0)
             action = Trim(side * 0.3, 0.2, side * 0.4, side * -0.5, 0.1, 0.2, 0.3)
-            helm = steer(rig, helm, estimate, sight, action, 0.1)
-        sided, even = features.own_features(rig, line, helm, estimate, sight)
+            steering = steer(rig, steering, estimate, sight, action, 0.1)
+        sided, even = features.own_features(rig, line, steering, estimate, sight)
         return np.array([*sided, *even, *features.paper_features(line, progress.place, sensed)])
 
     signs = [-1 if name in features.SIDED else 1 for name in features.NAMES]

@@ -3,12 +3,13 @@ import math
 import numpy as np
 import pytest
 
-from usv_control.analysis.dp.scenarios import GUSTS, NOISE
+from usv_control.analysis.dp.scenarios import GUSTS
 from usv_control.control.allocation import Allocator
 from usv_control.control.keeping.keeper import StationKeeper
 from usv_control.control.keeping.parameters import KeeperParameters
 from usv_control.signals import AT_REST, NO_WRENCH, Pose, Situation
 from usv_control.sim.plant import Boat, Plant
+from usv_control.sim.sensors import USUAL_NOISE
 from usv_control.vessel.description import load_vessel
 from usv_control.vessel.frames import wrap
 
@@ -19,7 +20,14 @@ class Voyage:
     """A `StationKeeper`, the allocation and a simulated boat, wired as the nodes wire them."""
 
     def __init__(
-        self, vessel, weather=GUSTS, noise=NOISE, velocity=AT_REST, truth=None, dt=0.05, **settings
+        self,
+        vessel,
+        weather=GUSTS,
+        noise=USUAL_NOISE,
+        velocity=AT_REST,
+        truth=None,
+        dt=0.05,
+        **settings,
     ):
         self.plant = Plant(Boat(truth or vessel, dt, ORIGIN, velocity), weather, noise, seed=7)
         self.keeper = StationKeeper(vessel, KeeperParameters(**settings))

@@ -2,12 +2,13 @@ import math
 
 import pytest
 
+from usv_control.analysis.dp.as_printed import pitch
 from usv_control.analysis.dp.scenarios import benchmark_boat, with_drives
 from usv_control.control.keeping.authority import authority_of, shares_of
 from usv_control.control.keeping.design import design_for
 from usv_control.control.keeping.gains import TUNED, at_bandwidth
 from usv_control.control.keeping.parameters import KeeperParameters
-from usv_control.control.keeping.thrust_gains import pitch, with_gains
+from usv_control.control.keeping.thrust_gains import with_gains
 from usv_control.signals import Wrench
 from usv_control.vessel.description import load_vessel
 

@@ -5,10 +5,10 @@ import sys
 import numpy as np
 import pytest
 
-from usv_control.analysis.dp.scenarios import GUSTS, NOISE, benchmark_boat, mistaken, with_drives
+from usv_control.analysis.dp.scenarios import GUSTS, benchmark_boat, mistaken, with_drives
 from usv_control.control.keeping.parameters import KeeperParameters
 from usv_control.signals import Pose, Vector, Velocity
-from usv_control.sim.sensors import Noise
+from usv_control.sim.sensors import USUAL_NOISE, Noise
 from usv_control.sim.weather import Weather
 from usv_control.vessel.description import load_vessel
 
@@ -133,7 +133,7 @@ def test_gains_from_the_file_suit_awkward_drives(voyage, drives):
 
 
 def test_a_wandering_fix_is_followed_and_not_amplified(voyage):
-    wander = NOISE._replace(position=0.3, position_time=30.0)
+    wander = USUAL_NOISE._replace(position=0.3, position_time=30.0)
     assert voyage(SMALL, noise=wander).sail(20).sail(100).rms < 2 * 0.3
 
 

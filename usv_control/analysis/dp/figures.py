@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
+from usv_control.analysis.dp.as_printed import pitch
 from usv_control.analysis.dp.scores import errors
 from usv_control.analysis.dp.ship import SETTLED
 from usv_control.analysis.dp.trial import Log, Scenario, Table
-from usv_control.control.keeping.thrust_gains import pitch
 
 _COLOURS = {"paper": "tab:orange", "tuned": "tab:blue", "pid": "tab:gray"}
 _PROFILES = ("paper", "tuned")

@@ -8,19 +8,11 @@ from usv_control.control.keeping.design import Design, design_for
 from usv_control.control.keeping.gains import TUNED, Gains
 from usv_control.control.keeping.parameters import KeeperParameters
 from usv_control.signals import Pose
-from usv_control.sim.sensors import Noise
+from usv_control.sim.sensors import USUAL_NOISE, Noise
 from usv_control.sim.weather import Weather
 from usv_control.vessel.description import Vessel, load_vessel
 
 HULL_WIND = {"model": "hull", "surge": 1.2, "sway": 2.0, "yaw": 0.6}
-NOISE = Noise(
-    position=0.02,
-    heading=math.radians(0.3),
-    velocity=0.02,
-    yaw_rate=math.radians(0.2),
-    air=0.2,
-    air_lag=0.25,
-)
 GUSTS = Weather(
     wind_speed=8.0,
     wind_toward=math.radians(210.0),
@@ -32,7 +24,7 @@ GUSTS = Weather(
     drift_force=15.0,
     drift_moment=7.5,
 )
-HOLD = Conditions(GUSTS, NOISE, dt=0.05, duration=720.0, scored_from=120.0)
+HOLD = Conditions(GUSTS, USUAL_NOISE, dt=0.05, duration=720.0, scored_from=120.0)
 
 _BOX = tuple(
     Pose(float(x), float(y), math.radians(yaw))
@@ -86,8 +78,10 @@ def imperfect_boats() -> dict[str, Scenario]:
         "weak reverse": Scenario(with_drives(boat, reverse=150), HOLD),
         "dead band": Scenario(with_drives(boat, dead_band=15), HOLD),
         "unknown dead band": Scenario(boat, HOLD, truth=with_drives(boat, dead_band=15)),
-        "GNSS wander": Scenario(boat, HOLD._replace(noise=NOISE._replace(position_time=30.0))),
-        "noise x 5": Scenario(boat, HOLD._replace(noise=Noise(*(5 * n for n in NOISE[:5])))),
+        "GNSS wander": Scenario(
+            boat, HOLD._replace(noise=USUAL_NOISE._replace(position_time=30.0))
+        ),
+        "noise x 5": Scenario(boat, HOLD._replace(noise=Noise(*(5 * n for n in USUAL_NOISE[:5])))),
         "1 s drives": Scenario(with_drives(boat, lag=1.0).changed(thrust_delay=0.2), HOLD),
         "layout X": Scenario(benchmark_boat("wamv-x"), HOLD),
     }
@@ -108,9 +102,9 @@ def mistaken(vessel: Vessel) -> Scenario:
 def veering(vessel: Vessel, seconds: float) -> Scenario:
     """Drives with a 2 s ramp and a 1 s pause, in gusts that veer by 180° over `seconds`."""
     weather = GUSTS._replace(current_speed=0.0)
-    conditions = Conditions(weather, NOISE, dt=0.05, duration=600.0, scored_from=60.0)._replace(
-        veer_rate=-math.pi / seconds, veer_from=240.0, veer_until=240.0 + seconds
-    )
+    conditions = Conditions(
+        weather, USUAL_NOISE, dt=0.05, duration=600.0, scored_from=60.0
+    )._replace(veer_rate=-math.pi / seconds, veer_from=240.0, veer_until=240.0 + seconds)
     return Scenario(with_drives(vessel, ramp=2.0, reversal_pause=1.0), conditions)
 
 

@@ -4,12 +4,12 @@ import math
 from dataclasses import replace
 
 from usv_control.analysis.dp.ablation import ABLATIONS
+from usv_control.analysis.dp.as_printed import as_printed
 from usv_control.analysis.dp.trial import Conditions, Scenario
 from usv_control.control.keeping.design import Design, design_for
-from usv_control.control.keeping.paper import as_printed
 from usv_control.control.keeping.parameters import KeeperParameters
 from usv_control.signals import Pose, Velocity
-from usv_control.sim.sensors import Noise
+from usv_control.sim.sensors import USUAL_NOISE
 from usv_control.sim.weather import Weather
 from usv_control.vessel.description import load_vessel
 
@@ -25,7 +25,7 @@ _BEAUFORT_6 = Weather(
     drift_force=30e3,
     drift_moment=150e3,
 )
-_NOISE = Noise(position=0.02, heading=math.radians(0.3), velocity=0.02, yaw_rate=math.radians(0.2))
+_NOISE = USUAL_NOISE._replace(air=0.0, air_lag=0.0)
 
 
 def paper_scenario(duration: float = 900.0) -> Scenario:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from usv_control.analysis.dp.as_printed import tick_as_printed
 from usv_control.control.allocation import allocate
 from usv_control.control.keeping.actor import CENTRES
 from usv_control.control.keeping.authority import Share, shares_of
@@ -18,7 +19,6 @@ from usv_control.control.keeping.cycle import Cycle, start, study, tick
 from usv_control.control.keeping.design import PAPER, Design
 from usv_control.control.keeping.drive_lag import EXTRA
 from usv_control.control.keeping.learning import Learnt, untrained
-from usv_control.control.keeping.paper import tick_as_printed
 from usv_control.control.keeping.perception import Sample
 from usv_control.kernels import Row, compiled, kernel
 from usv_control.signals import AT_REST, NO_WRENCH, Pose, Vector, Velocity

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from usv_control.analysis.identification.trials import STEP, Trial
-from usv_control.analysis.recordings import Table
+from usv_control.analysis.manoeuvres import Table
 
 _STILL = np.array([0.1, 0.1, 0.05])
 """An axis that moved less than this is not held against a model."""

@@ -11,7 +11,7 @@ from usv_control.analysis.identification.fitting import Outcome, solve
 from usv_control.analysis.identification.misfit import Misfit
 from usv_control.analysis.identification.trials import trials_of
 from usv_control.analysis.identification.unknowns import ASTERN, with_values
-from usv_control.analysis.recordings import Recording
+from usv_control.analysis.manoeuvres import Recording
 from usv_control.control.capability import capability
 from usv_control.signals import Vector
 from usv_control.vessel.description import Vessel

@@ -10,7 +10,7 @@ from scipy.optimize import least_squares
 
 from usv_control.analysis.identification.misfit import Misfit
 from usv_control.analysis.identification.unknowns import Unknown
-from usv_control.analysis.recordings import Table
+from usv_control.analysis.manoeuvres import Table
 
 _DETERMINED = 0.25
 """The largest standard deviation of a value that is used, as a share of its spread or its size."""

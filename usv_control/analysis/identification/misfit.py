@@ -15,7 +15,7 @@ from usv_control.analysis.identification.unknowns import (
     unknowns_of,
     with_values,
 )
-from usv_control.analysis.recordings import Table
+from usv_control.analysis.manoeuvres import Table
 from usv_control.signals import Vector
 from usv_control.vessel.description import Vessel
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from usv_control.analysis.identification.trials import STEP, Trial
-from usv_control.analysis.recordings import Table
+from usv_control.analysis.manoeuvres import Table
 from usv_control.kernels import compiled
 from usv_control.signals import AT_REST, NO_WRENCH, Pose, Vector, Velocity, Wrench
 from usv_control.sim.dynamics import Actuators, Surroundings, actuate, advance, idle_actuators

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from usv_control.analysis.recordings import Recording, Table, mean_between
+from usv_control.analysis.manoeuvres import Recording, Table, mean_between
 from usv_control.errors import InputError
 
 STEP = 0.025

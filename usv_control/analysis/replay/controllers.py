@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from usv_control.analysis.recorded import Playback
+from usv_control.analysis.playback import Playback
 from usv_control.analysis.replay.comparison import Comparison
 from usv_control.analysis.series import Series
 from usv_control.graph import topics

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from usv_control.analysis.recorded import Playback
+from usv_control.analysis.playback import Playback
 from usv_control.analysis.replay.comparison import Comparison
 from usv_control.analysis.series import Series
 from usv_control.graph import topics

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from usv_control.analysis.recorded import Playback
+from usv_control.analysis.playback import Playback
 from usv_control.analysis.replay.comparison import Comparison
 from usv_control.analysis.replay.paced_process import PacedProcess
 from usv_control.analysis.series import Series

@@ -12,7 +12,7 @@ from typing import Any, TextIO
 
 import numpy as np
 
-from usv_control.analysis.recorded import setup_of, unpack_follower
+from usv_control.analysis.playback import setup_of, unpack_follower
 from usv_control.analysis.replay.comparison import Comparison, Difference
 from usv_control.analysis.replay.controllers import ControllerReplay
 from usv_control.analysis.replay.estimator import replay_estimator

@@ -103,7 +103,7 @@ def _how_long(spells: Sequence[Spell]) -> str:
 def _interventions(run: Run) -> Iterator[Finding]:
     events = run.story.events
     for service, did in ("stop", "stopped the boat"), ("hold", "told the boat to hold"):
-        if asked := [event for event in events if event.text == f"asked for `{service}`"]:
+        if asked := [event for event in events if event.service == service]:
             yield Finding(Weight.NOTE, f"The operator {did}{_times(asked)}.", asked[0].t)
     if spells := [spell for spell in run.story.modes if spell.name == "manual"]:
         time = length_of_time(sum(spell.end - spell.start for spell in spells))

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from usv_control.analysis.recorded import Playback, setup_of
+from usv_control.analysis.playback import Playback, setup_of
 from usv_control.analysis.report.story import Event, Story
 from usv_control.analysis.series import Numbers, Series
 from usv_control.graph import topics
@@ -26,7 +26,7 @@ from usv_control.safety.reports import (
     Standing,
     Status,
 )
-from usv_control.signals import Points, Polyline, StampedWrench, Table, Thrusts, Wrench
+from usv_control.signals import FramedPoints, Points, StampedWrench, Table, Thrusts, Wrench
 from usv_control.vessel.frames import wrap
 from usv_control.vessel.geodesy import Place
 
@@ -198,7 +198,7 @@ class Run:
             self.routes = self.routes[::-2][::-1]
             self._route_points = sum(map(len, self.routes))
 
-    def _on_fence(self, _: float, fence: Polyline) -> None:
+    def _on_fence(self, _: float, fence: FramedPoints) -> None:
         points = fence.points
         usable = 3 <= len(points) <= MAX_FENCE_POINTS and np.isfinite(points).all()
         if usable and not (self.fences and np.array_equal(self.fences[-1], points)):

@@ -26,6 +26,8 @@ class Event:
     source: str
     text: str
     is_trouble: bool = False
+    service: str = ""
+    """The one that the operator asked for, and got."""
 
 
 @dataclass
@@ -68,7 +70,8 @@ class Story:
         if request.service == "shut_down":
             self._shut_down = True
         elif request.reply.success:
-            self.events.append(Event(t, "operator", f"asked for `{request.service}`"))
+            text = f"asked for `{request.service}`"
+            self.events.append(Event(t, "operator", text, service=request.service))
         else:
             reasons = request.reply.message.replace("\n", "; ")
             self.events.append(

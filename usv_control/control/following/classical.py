@@ -6,11 +6,12 @@ from typing import NamedTuple
 from usv_control.control.following.envelope import nearest_within
 from usv_control.control.following.rig import Rig
 from usv_control.control.following.sight import Sight
-from usv_control.estimation.load_observer import Estimate, added
+from usv_control.estimation.load_observer import Estimate
 from usv_control.kernels import kernel
 from usv_control.signals import Vector, Wrench
 from usv_control.vessel.frames import clip, to_body, to_earth, wrap
 from usv_control.vessel.hull import resistance
+from usv_control.vessel.wrenches import plus
 
 _LEAST_CLOSING_SPEED = 0.1
 """Of the top speed."""
@@ -85,7 +86,7 @@ def line_of_sight(rig: Rig, estimate: Estimate, sight: Sight, integral: float) -
     lean = clip(course + lean, -_STEEPEST_LEAN, _STEEPEST_LEAN)
     heading_error = wrap(sight.turn_ahead + lean - sight.heading)
 
-    u, unexplained = estimate.velocity.surge, added(estimate.wind, estimate.unexplained, 1.0)
+    u, unexplained = estimate.velocity.surge, plus(estimate.wind, estimate.unexplained, 1.0)
     wanted = sight.planned_speed * _turning_share(rig, heading_error)
     surge = rig.hull.inertia.surge * gains.speed_bandwidth * (wanted - u)
     surge += resistance(rig.hull, u, 0.0, 0.0).surge
@@ -112,8 +113,8 @@ def _wanted_velocity(rig: Rig, sight: Sight, closing: float) -> Vector:
 @kernel
 def _load(rig: Rig, estimate: Estimate, sight: Sight) -> Wrench:
     """The part of the load that is fed forward, in path axes."""
-    wind = added(Wrench(0.0, 0.0, 0.0), estimate.wind, rig.gains.wind_feed)
-    return in_path_axes(sight, added(wind, estimate.unexplained, rig.gains.unexplained_feed))
+    wind = plus(Wrench(0.0, 0.0, 0.0), estimate.wind, rig.gains.wind_feed)
+    return in_path_axes(sight, plus(wind, estimate.unexplained, rig.gains.unexplained_feed))
 
 
 @kernel
@@ -127,7 +128,7 @@ def _lean(
     rig: Rig, estimate: Estimate, sight: Sight, leg: float, wanted: Vector, push: float
 ) -> float:
     """The angle off a `leg` at which surge force also gives `push` and meets the load."""
-    gains, now = rig.gains, added(estimate.wind, estimate.unexplained, 1.0)
+    gains, now = rig.gains, plus(estimate.wind, estimate.unexplained, 1.0)
     load = to_body(sight.direction + leg, now.surge, now.sway)
     mean = to_body(sight.direction + leg, estimate.mean_load.surge, estimate.mean_load.sway)
     across = push - gains.lean_on_load * load.y - gains.lean_on_mean_load * mean.y
@@ -161,7 +162,7 @@ def _along(
     rig: Rig, estimate: Estimate, sight: Sight, speed: float, heading_error: float, drag: float
 ) -> float:
     shortfall = speed * _turning_share(rig, heading_error) - sight.velocity.x
-    load = in_path_axes(sight, added(estimate.wind, estimate.unexplained, 1.0))
+    load = in_path_axes(sight, plus(estimate.wind, estimate.unexplained, 1.0))
     force = rig.hull.inertia.surge * rig.gains.speed_bandwidth * shortfall + drag - load.surge
     return clip(force, -rig.envelope.most.surge, rig.envelope.most.surge)
 

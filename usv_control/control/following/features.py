@@ -7,14 +7,15 @@ import math
 from typing import NamedTuple
 
 from usv_control.control.following.classical import in_path_axes
-from usv_control.control.following.pilot import TRIM_SCALE, Helm, authority
+from usv_control.control.following.pilot import TRIM_SCALE, Steering, authority
 from usv_control.control.following.rig import Rig
 from usv_control.control.following.sight import Sight, turn_at
-from usv_control.estimation.load_observer import Estimate, Sensed, added, gust_force
-from usv_control.guidance.polyline import Place, Polyline, length_of, point_at
+from usv_control.estimation.load_observer import Estimate, Sensed, gust_force
+from usv_control.guidance.polyline import PathPosition, Polyline, length_of, point_at
 from usv_control.kernels import kernel
 from usv_control.signals import Vector
 from usv_control.vessel.frames import to_body, to_earth, wrap
+from usv_control.vessel.wrenches import plus
 
 WAYPOINT_SPACING = 1.0
 """The paper's waypoints lie evenly along the path, this far apart or just under, m."""
@@ -102,11 +103,11 @@ SIDED = frozenset(SidedFeatures._fields) | {
 
 @kernel
 def own_features(
-    rig: Rig, line: Polyline, helm: Helm, estimate: Estimate, sight: Sight
+    rig: Rig, line: Polyline, steering: Steering, estimate: Estimate, sight: Sight
 ) -> tuple[SidedFeatures, EvenFeatures]:
     length, speed, force = rig.length, rig.top_speed, rig.force
-    moment, error, trim = force * rig.lever, sight.cross_track / length, helm.trim
-    load = in_path_axes(sight, added(estimate.wind, estimate.unexplained, 1.0))
+    moment, error, trim = force * rig.lever, sight.cross_track / length, steering.trim
+    load = in_path_axes(sight, plus(estimate.wind, estimate.unexplained, 1.0))
     mean = in_path_axes(sight, estimate.mean_load)
     surprise = to_body(sight.direction, estimate.surprise.x, estimate.surprise.y)
     direction, eighth = sight.direction, math.pi / 4
@@ -114,7 +115,7 @@ def own_features(
     sided = SidedFeatures(
         math.tanh(25.0 * error),
         squash(5.0 * error),
-        3.0 * helm.integral / length,
+        3.0 * steering.integral / length,
         squash(6.0 * sight.velocity.y / speed),
         squash(25.0 * surprise.y / speed),
         1.5 * math.sin(sight.heading),
@@ -130,8 +131,8 @@ def own_features(
         squash(4.0 * mean.sway / force),
         squash(4.0 * slant / force),
         2.0 * to_earth(sight.heading, estimate.thrust.surge, estimate.thrust.sway).y / force,
-        3.0 * helm.wrench.sway / force,
-        4.0 * helm.wrench.yaw / moment,
+        3.0 * steering.wrench.sway / force,
+        4.0 * steering.wrench.yaw / moment,
         2.0 * trim.across / TRIM_SCALE.across,
         2.0 * trim.heading / TRIM_SCALE.heading,
         2.0 * trim.moment / TRIM_SCALE.moment,
@@ -147,7 +148,7 @@ def own_features(
         squash(6.0 * gust_force(estimate, direction) / force) - 0.5,
         squash(6.0 * gust_force(estimate, direction + math.pi / 2) / force) - 0.5,
         squash(40.0 * estimate.mean_surprise / speed) - 0.5,
-        1.5 * helm.wrench.surge / force - 0.5,
+        1.5 * steering.wrench.surge / force - 0.5,
         2.0 * trim.along / TRIM_SCALE.along,
         trim.bandwidth / TRIM_SCALE.bandwidth,
         trim.velocity_time / TRIM_SCALE.velocity_time,
@@ -159,7 +160,7 @@ def own_features(
 
 
 @kernel
-def paper_features(line: Polyline, place: Place, sensed: Sensed) -> PaperFeatures:
+def paper_features(line: Polyline, place: PathPosition, sensed: Sensed) -> PaperFeatures:
     x, y, yaw = sensed.pose
     u, v, r = sensed.velocity
     near, far = waypoint(line, place, 0), waypoint(line, place, WAYPOINTS_AHEAD)
@@ -179,7 +180,7 @@ def paper_features(line: Polyline, place: Place, sensed: Sensed) -> PaperFeature
 
 
 @kernel
-def waypoint(line: Polyline, place: Place, ahead: int) -> Vector:
+def waypoint(line: Polyline, place: PathPosition, ahead: int) -> Vector:
     """The waypoint that many after the nearest."""
     length = max(length_of(line), 1e-9)
     spacing = length / math.ceil(length / WAYPOINT_SPACING)

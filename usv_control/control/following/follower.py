@@ -9,12 +9,12 @@ from usv_control.control.following.classical import NO_TRIM
 from usv_control.control.following.features import NAMES, own_features, paper_features
 from usv_control.control.following.gains import ClassicalLaw, derived_gains, gains_for
 from usv_control.control.following.guard import Guard
+from usv_control.control.following.lane import Lane
 from usv_control.control.following.pace import Pace
 from usv_control.control.following.parameters import FollowerParameters
-from usv_control.control.following.pilot import Helm, perceive, steer
+from usv_control.control.following.pilot import Steering, perceive, steer
 from usv_control.control.following.policy import policy_for
 from usv_control.control.following.rig import DIRECT, LINE_OF_SIGHT, PERIOD, PID, Rig, rig_of
-from usv_control.control.following.route import Route
 from usv_control.control.following.sight import Sight, look
 from usv_control.control.handover import Handover
 from usv_control.estimation.load_observer import Estimate, Sensed, first_estimate
@@ -38,10 +38,10 @@ class PathFollower:
     def __init__(self, vessel: Vessel, parameters: FollowerParameters) -> None:
         self._vessel, self.period = vessel, 1.0 / parameters.rate
         self._failed: frozenset[str] = frozenset()
-        self._route: Route | None = None
-        self._replaced: Route | None = None
+        self._lane: Lane | None = None
+        self._replaced: Lane | None = None
         self._estimate: Estimate | None = None
-        self._helm = Helm(NO_WRENCH)
+        self._steering = Steering(NO_WRENCH)
         self._wrench = NO_WRENCH
         self._handover, self._pace = Handover(), Pace(vessel.max_speed)
         self._changes, self._easing = 0, 1.0
@@ -72,24 +72,24 @@ class PathFollower:
     def engage(self, seen: Situation) -> None:
         """Take over from whatever steered, starting at the wrench that it left."""
         self._estimate = self._replaced = None
-        self._helm, self._wrench = Helm(seen.achieved), seen.achieved
+        self._steering, self._wrench = Steering(seen.achieved), seen.achieved
         self._changes += 1
         self._reset_policy()
-        if self._route:
-            self._route.start_afresh()
+        if self._lane:
+            self._lane.start_afresh()
 
     def set_path(self, path: Path, start_distance: float | None) -> None:
         if self._estimate is not None:
-            self._replaced = self._replaced or self._route
-        self._route = Route(path, start_distance)
+            self._replaced = self._replaced or self._lane
+        self._lane = Lane(path, start_distance)
 
     def step(self, dt: float, speed: float, seen: Situation) -> Demand:
         """The wrench that follows the path at `speed`, `dt` after the last step."""
         self.review()
         if seen.air is not None and not math.hypot(*seen.air) < _IMPOSSIBLE_AIR_SPEED:
             seen = replace(seen, air=None)
-        if self._route is None or not math.isfinite(sum(seen.pose + seen.velocity + seen.achieved)):
-            self._estimate, self._helm, self._wrench = None, Helm(NO_WRENCH), NO_WRENCH
+        if self._lane is None or not math.isfinite(sum(seen.pose + seen.velocity + seen.achieved)):
+            self._estimate, self._steering, self._wrench = None, Steering(NO_WRENCH), NO_WRENCH
             return Demand(NO_WRENCH, self.law)
         if seen.failed_thrusters != self._failed:
             self._failed = seen.failed_thrusters
@@ -97,28 +97,30 @@ class PathFollower:
         speed = clip(speed, 0.0, self._vessel.max_speed) if math.isfinite(speed) else 0.0
         estimate = self._estimate = self._estimated(dt, seen)
         dt = clip(dt, PERIOD / 100, _LONGEST_TICK)
-        progress = self._route.follow(seen.pose)
+        progress = self._lane.follow(seen.pose)
 
         asked = self._pace.to_ask_for(speed)
         law, rig, action = self._choose(dt, asked, seen, progress, estimate)
 
-        def helm_along(along: Progress) -> tuple[Helm, Sight]:
+        def steering_along(along: Progress) -> tuple[Steering, Sight]:
             sight = look(rig, along.path.line, along.place, estimate, asked)
-            helm = steer(rig, self._helm, estimate, sight, action, dt)
-            return _governed(rig, helm, sight) if rig.law == DIRECT else helm, sight
+            steering = steer(rig, self._steering, estimate, sight, action, dt)
+            return _governed(rig, steering, sight) if rig.law == DIRECT else steering, sight
 
         previous = self._wrench
         if self._replaced:
             # Only what the new path changes is faded in, so frequent replanning adds no lag.
-            old, _ = helm_along(self._replaced.follow(seen.pose))
+            old, _ = steering_along(self._replaced.follow(seen.pose))
             previous = self._handover.blend(f"{law} {self._changes}", old.wrench, previous, 0.0)
             self._replaced, self._changes = None, self._changes + 1
             self._easing = self._easing if self._easing < 1.0 else 0.0
         self._easing = min(self._easing + dt / _EASING_TIME, 1.0)
-        self._helm, sight = helm_along(progress)
+        self._steering, sight = steering_along(progress)
         self._pace.learn(dt, speed, sight)
         source = f"{law} {self._changes}"
-        self._wrench = self._handover.blend(source, self._helm.wrench, previous, self._easing * dt)
+        self._wrench = self._handover.blend(
+            source, self._steering.wrench, previous, self._easing * dt
+        )
         return Demand(self._wrench, law, self._guard.reason)
 
     def review(self) -> None:
@@ -128,7 +130,7 @@ class PathFollower:
             (speed, progress, estimate), self._question = question, None
             line, place = progress.path.line, progress.place
             sight = look(rig, line, place, estimate, speed)
-            sided, even = own_features(rig, line, self._helm, estimate, sight)
+            sided, even = own_features(rig, line, self._steering, estimate, sight)
             self._features = (*sided, *even, *paper_features(line, place, estimate.sensed))
             self._action, self._action_age = policy.act(self._features), 0.0
 
@@ -146,7 +148,7 @@ class PathFollower:
         rig = self._policy_rig or self._classical_rig
         if self._estimate is None or dt > _LONGEST_TICK:
             return first_estimate(rig.hull, sensed)
-        return perceive(rig, self._helm, self._estimate, sensed, max(dt, PERIOD / 100))
+        return perceive(rig, self._steering, self._estimate, sensed, max(dt, PERIOD / 100))
 
     def _choose(
         self, dt: float, speed: float, seen: Situation, progress: Progress, estimate: Estimate
@@ -182,10 +184,10 @@ class PathFollower:
         return rig_of(vessel, law, gains.quickened(self._responsiveness), propulsion=working)
 
 
-def _governed(rig: Rig, helm: Helm, sight: Sight) -> Helm:
+def _governed(rig: Rig, steering: Steering, sight: Sight) -> Steering:
     """A direct policy is not told the commanded speed, so its force is held back from outside."""
     excess = (sight.velocity.x - sight.commanded_speed) / (_GOVERNED_RANGE * rig.top_speed)
-    surge, sway, yaw = helm.wrench
+    surge, sway, yaw = steering.wrench
     cos, sin = math.cos(sight.heading), math.sin(sight.heading)
     cut = clip(excess + 1.0, 0.0, 1.0) * max(cos * surge - sin * sway, 0.0)
-    return helm._replace(wrench=Wrench(surge - cut * cos, sway + cut * sin, yaw))
+    return steering._replace(wrench=Wrench(surge - cut * cos, sway + cut * sin, yaw))

@@ -2,7 +2,8 @@
 
 import math
 
-from usv_control.estimation.load_observer import WEATHER_TIME, share_of
+from usv_control.estimation.load_observer import WEATHER_TIME
+from usv_control.estimation.smoothing import share_of
 from usv_control.signals import Situation
 
 RECOVERY_TIME = 2.0

@@ -8,17 +8,12 @@ from usv_control.control.following.envelope import scaled_into
 from usv_control.control.following.rig import DIRECT, LINE_OF_SIGHT, Rig
 from usv_control.control.following.sight import Sight
 from usv_control.control.reversal import in_step
-from usv_control.estimation.load_observer import (
-    Estimate,
-    FilterTimes,
-    Sensed,
-    refine,
-    share_of,
-    toward,
-)
+from usv_control.estimation.load_observer import Estimate, FilterTimes, Sensed, refine
+from usv_control.estimation.smoothing import share_of
 from usv_control.kernels import Row, kernel
 from usv_control.signals import Wrench
 from usv_control.vessel.frames import clip
+from usv_control.vessel.wrenches import toward
 
 TRIM_SCALE = Trim(
     across=0.6,
@@ -39,7 +34,7 @@ _STRAY_ARM = 1.5
 """A twin thruster's arm, over the most moment for each newton of the most surge."""
 
 
-class Helm(NamedTuple):
+class Steering(NamedTuple):
     """What a law remembers from tick to tick."""
 
     wrench: Wrench
@@ -48,19 +43,21 @@ class Helm(NamedTuple):
 
 
 @kernel
-def perceive(rig: Rig, helm: Helm, last: Estimate, sensed: Sensed, dt: float) -> Estimate:
+def perceive(rig: Rig, steering: Steering, last: Estimate, sensed: Sensed, dt: float) -> Estimate:
     pose, velocity, load, wind, drives = rig.times
-    times = FilterTimes(pose, velocity * math.exp(helm.trim.velocity_time), load, wind, drives)
+    times = FilterTimes(pose, velocity * math.exp(steering.trim.velocity_time), load, wind, drives)
     return refine(rig.hull, times, last, sensed, dt)
 
 
 @kernel
-def steer(rig: Rig, last: Helm, estimate: Estimate, sight: Sight, action: Row, dt: float) -> Helm:
+def steer(
+    rig: Rig, last: Steering, estimate: Estimate, sight: Sight, action: Row, dt: float
+) -> Steering:
     """`action` holds a policy's outputs, each within ±1. With zeros the PID steers alone."""
     if rig.law == DIRECT:
         scale = rig.action_scale
         asked = Wrench(scale.surge * action[0], scale.sway * action[1], scale.yaw * action[2])
-        return Helm(scaled_into(rig.envelope, asked), 0.0, NO_TRIM)
+        return Steering(scaled_into(rig.envelope, asked), 0.0, NO_TRIM)
 
     error = clip(sight.cross_track, -rig.length / 10, rig.length / 10)
     integral = last.integral + dt * error - share_of(dt, _INTEGRAL_LEAK_TIME) * last.integral
@@ -73,7 +70,7 @@ def steer(rig: Rig, last: Helm, estimate: Estimate, sight: Sight, action: Row, d
         most = rig.envelope.most
         arm = _STRAY_ARM * most.yaw / most.surge
         wrench = in_step(wrench, estimate.sensed.achieved, arm, rig.gains.haste * most.yaw)
-    return Helm(toward(last.wrench, wrench, share_of(dt, rig.gains.smoothing)), integral, trim)
+    return Steering(toward(last.wrench, wrench, share_of(dt, rig.gains.smoothing)), integral, trim)
 
 
 @kernel

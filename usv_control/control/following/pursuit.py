@@ -8,7 +8,7 @@ import math
 
 from usv_control.control.following.rig import Rig
 from usv_control.estimation.load_observer import Estimate
-from usv_control.guidance.polyline import Place, Polyline, extended_point, point_at
+from usv_control.guidance.polyline import PathPosition, Polyline, extended_point, point_at
 from usv_control.kernels import kernel
 from usv_control.vessel.frames import clip, to_body
 
@@ -21,7 +21,12 @@ _LONGEST_DETOUR = 3
 
 @kernel
 def pursue(
-    rig: Rig, line: Polyline, place: Place, estimate: Estimate, commanded: float, speed: float
+    rig: Rig,
+    line: Polyline,
+    place: PathPosition,
+    estimate: Estimate,
+    commanded: float,
+    speed: float,
 ) -> tuple[float, float]:
     """The bearing on which to move, and that of a farther point, for which the bow should turn.
 

@@ -6,7 +6,13 @@ from typing import NamedTuple
 from usv_control.control.following.pursuit import pursue
 from usv_control.control.following.rig import Rig
 from usv_control.estimation.load_observer import Estimate
-from usv_control.guidance.polyline import Place, Polyline, extended_point, length_of, point_at
+from usv_control.guidance.polyline import (
+    PathPosition,
+    Polyline,
+    extended_point,
+    length_of,
+    point_at,
+)
 from usv_control.kernels import kernel
 from usv_control.signals import Vector
 from usv_control.vessel.frames import clip, to_body, to_earth, wrap
@@ -44,7 +50,9 @@ class Sight(NamedTuple):
 
 
 @kernel
-def look(rig: Rig, line: Polyline, place: Place, estimate: Estimate, commanded: float) -> Sight:
+def look(
+    rig: Rig, line: Polyline, place: PathPosition, estimate: Estimate, commanded: float
+) -> Sight:
     gains, (x, y, yaw) = rig.gains, estimate.pose
     u = estimate.velocity.surge + gains.foresight * estimate.change.surge
     v = estimate.velocity.sway + gains.foresight * estimate.change.sway
@@ -103,7 +111,7 @@ def turn_at(line: Polyline, sight: Sight, near: float, far: float) -> float:
 
 
 @kernel
-def _pursues(rig: Rig, line: Polyline, place: Place, yaw: float) -> bool:
+def _pursues(rig: Rig, line: Polyline, place: PathPosition, yaw: float) -> bool:
     """Whether the gains ask for pursuit, and a sharp turn is near or the boat far off."""
     if rig.gains.pursuit == 0.0:
         return False

@@ -16,12 +16,12 @@ from usv_control.control.keeping.perception import (
 )
 from usv_control.control.keeping.reference import Tracking
 from usv_control.control.keeping.surface import filter_surface, virtual_control
-from usv_control.control.keeping.wrenches import minus
 from usv_control.estimation.smoothing import smoothing
 from usv_control.kernels import Row, kernel
 from usv_control.signals import NO_WRENCH, Wrench
 from usv_control.vessel.frames import clip
 from usv_control.vessel.hull import inertial_wrench, wrench_for
+from usv_control.vessel.wrenches import minus
 
 _TRAVEL_MEMORY = 20.0
 """At a bandwidth of 1 rad/s, s."""

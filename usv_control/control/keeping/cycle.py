@@ -42,12 +42,12 @@ from usv_control.control.keeping.weathervane import (
     weathervane_wrench,
 )
 from usv_control.control.keeping.windage import expected_wind
-from usv_control.control.keeping.wrenches import minus, plus, times
 from usv_control.estimation.smoothing import smooth, smoothing
 from usv_control.kernels import kernel
 from usv_control.signals import AT_REST, NO_WRENCH, Pose, Vector, Wrench
 from usv_control.vessel.frames import to_body, to_earth
 from usv_control.vessel.hull import acceleration, inertial_wrench, wrench_for
+from usv_control.vessel.wrenches import minus, plus, times
 
 _UNDER_WAY = 0.3
 """Engaged faster than this share of its cruising speed, the boat first stops."""

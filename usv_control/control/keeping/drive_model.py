@@ -3,11 +3,11 @@
 from typing import NamedTuple, TypeAlias
 
 from usv_control.control.keeping.design import Design
-from usv_control.control.keeping.wrenches import minus, plus, times
 from usv_control.estimation.smoothing import smooth, smoothing
 from usv_control.kernels import Row, kernel
 from usv_control.signals import Velocity, Wrench
 from usv_control.vessel.hull import acceleration, resistance
+from usv_control.vessel.wrenches import minus, plus, times
 
 Accelerations: TypeAlias = tuple[float, float, float]
 

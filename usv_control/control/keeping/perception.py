@@ -6,7 +6,6 @@ from typing import NamedTuple
 from usv_control.control.keeping.alertness import Alertness, fully_alert, heed
 from usv_control.control.keeping.design import Design, axis_gains
 from usv_control.control.keeping.drive_model import DriveModel, Expected, steady_drives
-from usv_control.control.keeping.wrenches import minus
 from usv_control.estimation.dead_reckoning import Track, pull_to_fix, reckon
 from usv_control.estimation.wave_filter import (
     LOAD,
@@ -33,6 +32,7 @@ from usv_control.kernels import Row, kernel
 from usv_control.signals import AT_REST, Pose, Vector, Velocity, Wrench
 from usv_control.vessel.frames import clip, to_body, to_earth, wrap
 from usv_control.vessel.hull import acceleration, resistance
+from usv_control.vessel.wrenches import minus
 
 # The spectral density of good odometry's velocity noise: 0.02 m/s and 0.2°/s at 20 Hz.
 _VELOCITY_NOISE = (0.02**2 / 20, 0.02**2 / 20, math.radians(0.2) ** 2 / 20)

@@ -5,13 +5,13 @@ from typing import NamedTuple
 from usv_control.control.keeping.design import Design
 from usv_control.control.keeping.gains import PidGains
 from usv_control.control.keeping.reference import Tracking
-from usv_control.control.keeping.wrenches import plus
 from usv_control.estimation.dead_reckoning import Track
 from usv_control.estimation.smoothing import smoothing
 from usv_control.kernels import Row, kernel
 from usv_control.signals import Velocity, Wrench
 from usv_control.vessel.frames import to_body, to_earth
 from usv_control.vessel.hull import wrench_for
+from usv_control.vessel.wrenches import plus
 
 
 class Pid(NamedTuple):

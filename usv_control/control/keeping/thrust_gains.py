@@ -1,13 +1,10 @@
 """Gain-adaptive allocation (17) to (19): λ̂ estimates each thruster's nominal over true thrust."""
 
-import math
-
 from usv_control.control.keeping.authority import Share
 from usv_control.control.least_squares import dot
 from usv_control.kernels import Row, kernel
 from usv_control.signals import Wrench
 from usv_control.vessel.frames import clip
-from usv_control.vessel.propulsion import Thruster
 
 _LEAST, _MOST = 0.6, 2.0
 
@@ -38,9 +35,3 @@ def overlap(share: Share, a: Wrench, b: Wrench) -> float:
 def adapt_gain(gains: Row, k: int, evidence: float, leak: float, step: float) -> None:
     """(19): λ̂ += step·(evidence − leak·(λ̂ − 1))."""
     gains[k] = clip(gains[k] + step * (evidence - leak * (gains[k] - 1.0)), _LEAST, _MOST)
-
-
-def pitch(thruster: Thruster, thrust: float) -> float:
-    """(17): thrust goes as the square of the pitch ratio, which is ±1 at full thrust."""
-    limit = thruster.reverse if thrust < 0.0 else thruster.forward
-    return math.copysign(math.sqrt(abs(thrust) / limit), thrust) if thrust else 0.0

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from usv_control.analysis.recordings import Table
+from usv_control.analysis.manoeuvres import Table
 from usv_control.logs.reader import Log
 from usv_control.vessel.description import Vessel
 

@@ -9,7 +9,7 @@ from usv_control.signals import Pose
 _PREVIEW = np.arange(0.0, 4 * REACH, 0.5)
 
 
-class Route:
+class Lane:
     def __init__(self, path: Path, start_distance: float | None) -> None:
         self._progress = Progress(path, start_distance)
         self._lead_in: Progress | None = None

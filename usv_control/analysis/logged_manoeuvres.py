@@ -8,11 +8,11 @@ import numpy as np
 import yaml
 from scipy.signal import savgol_filter
 
-from usv_control.analysis.hindsight import is_simulated, odometry_by, thrust_by
-from usv_control.analysis.recordings import Recording, Table, mean_between, read_recording
+from usv_control.analysis.manoeuvres import Recording, Table, mean_between, read_recording
+from usv_control.analysis.reinterpretation import is_simulated, odometry_by, thrust_by
 from usv_control.errors import InputError
 from usv_control.graph import topics
-from usv_control.graph.senses import air_in_body_axes
+from usv_control.graph.anemometer import air_in_body_axes
 from usv_control.logs.layout import parts_from
 from usv_control.logs.reader import Log
 from usv_control.safety.navigation import is_possible

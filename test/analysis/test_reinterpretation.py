@@ -3,8 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from usv_control.analysis.hindsight import odometry_by, thrust_by
-from usv_control.analysis.logged import check_one_boat, distinct
+from usv_control.analysis.logged_manoeuvres import check_one_boat, distinct
+from usv_control.analysis.reinterpretation import odometry_by, thrust_by
 from usv_control.errors import InputError
 from usv_control.graph.parameters import load_parameters
 from usv_control.graph.setup import Setup

@@ -18,3 +18,12 @@ def minus(a: Row, b: Row) -> Wrench:
 @kernel
 def times(factor: float, a: Row) -> Wrench:
     return Wrench(factor * a[0], factor * a[1], factor * a[2])
+
+
+@kernel
+def toward(old: Wrench, new: Wrench, share: float) -> Wrench:
+    return Wrench(
+        old.surge + share * (new.surge - old.surge),
+        old.sway + share * (new.sway - old.sway),
+        old.yaw + share * (new.yaw - old.yaw),
+    )

@@ -26,11 +26,12 @@ from usv_control.control.keeping.pid import smooth_velocity
 from usv_control.control.keeping.reference import resting_at, tracking
 from usv_control.control.keeping.surface import filter_surface, virtual_control
 from usv_control.control.keeping.thrust_gains import adapt_gain, with_gains
-from usv_control.control.keeping.wrenches import minus, plus
 from usv_control.control.least_squares import dot
 from usv_control.kernels import Row, kernel
 from usv_control.signals import Pose, Velocity, Wrench
 from usv_control.vessel.hull import inertial_wrench
+from usv_control.vessel.propulsion import Thruster
+from usv_control.vessel.wrenches import minus, plus
 
 _TOLERANCE = 0.3
 _ACTOR_WEIGHT = (66.0, 58.0, 59.0)  # ρ_i
@@ -156,3 +157,9 @@ def _judge(design: Design, learnt: Learnt, axis: int, error: float, dt: float) -
         learnt.critic_error[axis] = difference + cost
         step = dt * gains.critic_rate * (_CRITIC_WEIGHT[axis] * difference + cost)
         train_critic(critic, change, step, -math.inf, math.inf)
+
+
+def pitch(thruster: Thruster, thrust: float) -> float:
+    """(17): thrust goes as the square of the pitch ratio, which is ±1 at full thrust."""
+    limit = thruster.reverse if thrust < 0.0 else thruster.forward
+    return math.copysign(math.sqrt(abs(thrust) / limit), thrust) if thrust else 0.0
