@@ -7,8 +7,8 @@ from gymnasium.utils.env_checker import check_env
 
 from usv_control.errors import InputError
 from usv_control.learning.environment import ENVIRONMENT_ID
+from usv_control.learning.logbook import GOAL, LOG, TIMEOUT, UNDER_WAY
 from usv_control.learning.task import PaperReward
-from usv_control.learning.voyage import GOAL, LOG, TIMEOUT, UNDER_WAY
 
 PAPER = {
     "episodes": "calm",

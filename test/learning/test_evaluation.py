@@ -14,8 +14,8 @@ from usv_control.guidance.path import Path
 from usv_control.learning import evaluation
 from usv_control.learning.episodes import Episode, Wind
 from usv_control.learning.evaluation import RESULT, Contestant, sail, scores, trace
+from usv_control.learning.logbook import EXIT, GOAL, TIMEOUT
 from usv_control.learning.protocol import Protocol
-from usv_control.learning.voyage import EXIT, GOAL, TIMEOUT
 from usv_control.signals import Pose
 from usv_control.sim.sensors import Noise
 from usv_control.sim.weather import Weather

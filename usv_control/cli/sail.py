@@ -40,7 +40,7 @@ def demo(picture: Picture = _DEMO_PICTURE, as_json: JsonOption = False) -> None:
     from usv_control.nodes.launcher import RunPlan
 
     if picture == _DEMO_PICTURE and not find_spec("matplotlib"):
-        remarks.print('there will be no picture; for one, pip install ".[plot]"', markup=False)
+        remarks.print('there will be no picture; for one, pip install ".[plot]"')
         picture = None
     if picture:
         _check_picture(picture)

@@ -30,7 +30,7 @@ class Costs(Section):
     azimuth: Weight = Field(0.8, description="For each rad/s of the azimuths")
 
     def of(self, means: NDArray[np.void], vessel: Vessel) -> NDArray[np.float64]:
-        """The cost a second of records that hold `voyage.MEANS`."""
+        """The cost a second of records that hold `logbook.MEANS`."""
         force = resistance(vessel.hull, vessel.max_speed, 0.0, 0.0).surge
         error = _LOST * np.arcsinh(means["cross_track"] / vessel.length / _LOST)
         speed_error = means["speed_error"] / vessel.max_speed

@@ -11,9 +11,10 @@ from usv_control.control.following.gains import Gains
 from usv_control.control.following.policy import ACTIONS
 from usv_control.errors import InputError
 from usv_control.learning.fleet import Fleet
+from usv_control.learning.logbook import UNDER_WAY
 from usv_control.learning.protocol import Protocol
 from usv_control.learning.task import Task
-from usv_control.learning.voyage import HINDSIGHT, UNDER_WAY
+from usv_control.learning.voyage import HINDSIGHT
 from usv_control.vessel.description import Vessel
 
 CARD_ATTRIBUTE = "usv_card"

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from usv_control.documents import validate
 from usv_control.learning.course import Course
+from usv_control.learning.logbook import GOAL, LOG
 from usv_control.learning.task import Task
-from usv_control.learning.voyage import GOAL, LOG
 from usv_control.vessel.description import load_vessel
 
 ENVIRONMENT_ID = "usv_control/PathFollowing-v0"

@@ -16,7 +16,7 @@ from usv_control.control.following.policy import Policy, policy_for
 from usv_control.control.following.rig import LINE_OF_SIGHT, PID, rig_of
 from usv_control.learning.episodes import Episode
 from usv_control.learning.fleet import Fleet, RigFor
-from usv_control.learning.voyage import EXIT, GOAL, MEANS, TIMEOUT
+from usv_control.learning.logbook import EXIT, GOAL, MEANS, TIMEOUT
 from usv_control.vessel.description import Vessel
 
 Floats = NDArray[np.float32]
@@ -93,7 +93,7 @@ def sail(contestant: Contestant, episodes: Iterable[Episode]) -> Results:
 
 
 def trace(contestant: Contestant, episode: Episode) -> NDArray[np.void]:
-    """The `voyage.LOG` record of each of the contestant's steps; of each tick, if classical."""
+    """The `logbook.LOG` record of each of the contestant's steps; of each tick, if classical."""
     fleet, records = _launch(contestant, [episode]), []
     while len(fleet.under_way()):
         ticks = 1 if contestant.ticks == _TO_THE_END else contestant.ticks

@@ -20,13 +20,12 @@ from usv_control.guidance.polyline import PathPosition, Polyline, track
 from usv_control.kernels import compiled
 from usv_control.learning.borrowing import borrowed
 from usv_control.learning.episodes import Episode, Wind
+from usv_control.learning.logbook import LOG, UNDER_WAY, close_step, note_tick, open_step
 from usv_control.learning.voyage import (
     FORESEEN,
     HINDSIGHT,
-    LOG,
     PHYSICS_STEP,
     SUBSTEPS,
-    UNDER_WAY,
     Moment,
     Voyage,
     sail,
@@ -189,13 +188,19 @@ def _sail_all(
     chosen: NDArray[np.intp],
     actions: NDArray[np.float32],
     ticks: int,
-    log: Any,
+    logs: Any,
     rows: NDArray[np.float32],
 ) -> None:
+    """The ticks are counted here: a kernel for that would be compiled whole once more."""
     for k, berth in enumerate(chosen):
         owned, now, sensors = berths[berth]
-        voyage = borrowed(owned)
-        now = sail(voyage, now, actions[k], ticks, sensors, log[berth])
+        voyage, log, first = borrowed(owned), logs[berth], now.tick
+        commands = np.empty(2 * voyage.thruster_count)
+        open_step(voyage, log, commands)
+        while now.tick < first + ticks and log.outcome == UNDER_WAY:
+            now = sail(voyage, now, actions[k], sensors)
+            note_tick(voyage, now, log, commands)
+        close_step(voyage, now, log, now.tick - first)
         berths[berth] = owned, now, sensors
         sided, even = own_features(voyage.rig, voyage.line, now.steering, now.estimate, now.sight)
         paper = paper_features(voyage.line, now.place, now.estimate.sensed)

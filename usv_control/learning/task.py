@@ -19,15 +19,15 @@ from usv_control.documents import NOT_BOOLEAN, Section
 from usv_control.errors import InputError
 from usv_control.learning.costs import Costs, Weight
 from usv_control.learning.episodes import Episode
+from usv_control.learning.logbook import GOAL, UNDER_WAY
 from usv_control.learning.practice import MAX_WIND, Practice, paper_episodes
 from usv_control.learning.protocol import ACTION_SCALE, Protocol
-from usv_control.learning.voyage import GOAL, UNDER_WAY
 from usv_control.signals import NO_WRENCH, Wrench
 from usv_control.sim.gusts import Spectrum
 from usv_control.vessel.description import Vessel
 
 Reward = Callable[[NDArray[np.void]], NDArray[np.float64]]
-"""From `voyage.LOG` records, one for each boat, to their rewards."""
+"""From `logbook.LOG` records, one for each boat, to their rewards."""
 Observation = Callable[[Mapping[str, Any]], Sequence[Any]]
 """From features by name to observations; each is a torch tensor with a value for each boat."""
 

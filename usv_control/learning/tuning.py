@@ -14,9 +14,9 @@ from usv_control.control.following.gains import ClassicalLaw, Gains
 from usv_control.learning.costs import Costs
 from usv_control.learning.episodes import Episode
 from usv_control.learning.evaluation import Contestant, sail
+from usv_control.learning.logbook import GOAL
 from usv_control.learning.practice import STORMS, Practice
 from usv_control.learning.protocol import WINDS, Protocol
-from usv_control.learning.voyage import GOAL
 from usv_control.vessel.description import Vessel
 
 POPULATION = 16

@@ -13,7 +13,7 @@ from stable_baselines3.common.vec_env.base_vec_env import (
 )
 
 from usv_control.learning.course import Course
-from usv_control.learning.voyage import GOAL
+from usv_control.learning.logbook import GOAL
 
 
 class FleetEnv(VecEnv):

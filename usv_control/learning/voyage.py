@@ -1,60 +1,32 @@
 """One episode, tick by tick: the boat's own follower, allocator and dynamics in a closed loop."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
 from numpy.random import Generator
 
 from usv_control.control.allocation import allocate
-from usv_control.control.following.features import WAYPOINTS_AHEAD, squash, waypoint
+from usv_control.control.following.features import squash
 from usv_control.control.following.pilot import Steering, perceive, steer
 from usv_control.control.following.rig import PERIOD, Rig
 from usv_control.control.following.sight import Sight, look
 from usv_control.estimation.load_observer import Estimate, Sensed
-from usv_control.guidance.polyline import REACH, PathPosition, Polyline, length_of, point_at, track
+from usv_control.guidance.polyline import PathPosition, Polyline, length_of, track
 from usv_control.kernels import Row, kernel
 from usv_control.signals import NO_WRENCH, Pose, Vector, Velocity, Wrench
 from usv_control.sim.dynamics import Actuators, Surroundings, actuate, advance, air_past
 from usv_control.sim.sensors import Noise, Reading, measure
-from usv_control.vessel.frames import clip, to_body, to_earth, wrap
+from usv_control.vessel.frames import clip, to_body, to_earth
 from usv_control.vessel.hull import Hull, wind_load
 from usv_control.vessel.propulsion import Drives, Propulsion
 
 SUBSTEPS = 2
 PHYSICS_STEP = PERIOD / SUBSTEPS
 
-UNDER_WAY, GOAL, TIMEOUT, EXIT = range(4)
-
-MEANS = (
-    "cross_track",
-    "log_cross_track",
-    "heading_error",
-    "heading_misfit",
-    "speed_error",
-    "thrust_variation",
-    "azimuth_rate",
-)
-LOG = np.dtype(
-    [
-        ("outcome", np.int64),
-        *((name, np.float64) for name in ("time", "duration", *MEANS)),
-        *((name, np.float64) for name in ("x", "y", "yaw", "speed", "wind")),
-        *((name, np.float64) for name in ("surge_force", "sway_force", "moment")),
-        *((name, np.float64) for name in ("waypoint_line_distance", "speed_to_lookahead")),
-    ]
-)
-"""The truth about a step. `MEANS` are means over its `duration`; the rest hold at its end."""
-
 FORESEEN = (0.0, 0.3, 0.7, 1.3, 2.2, 3.6)
 """The bounds of the spans of coming wind that a critic is told, s."""
 HINDSIGHT = 2 * (len(FORESEEN) - 1) + 8
 """How many floats `tell_critic` writes."""
-
-_FINE_ERROR = 0.01
-"""Of the length."""
-_ARRIVAL_TIME = 0.9
-"""Near the end, the right speed is the distance left over this."""
 
 
 class Voyage(NamedTuple):
@@ -99,42 +71,8 @@ class Moment(NamedTuple):
 
 
 @kernel
-def sail(voyage: Voyage, now: Moment, action: Row, ticks: int, rng: Generator, log: Any) -> Moment:
-    """Hold `action` for `ticks`, or until the episode ends, and fill in the `LOG` record `log`."""
-    drives, rig, count = voyage.drives, voyage.rig, voyage.thruster_count
-    before = np.empty(2 * count)
-    error = log_error = heading = misfit = speed_error = variation = swing = 0.0
-    first, outcome = now.tick, UNDER_WAY
-    while now.tick < first + ticks and outcome == UNDER_WAY:
-        for k in range(count):
-            before[k], before[count + k] = drives.thrust[k], drives.azimuth[k]
-        now = _tick(voyage, now, action, rng)
-        for k in range(count):
-            variation += abs(drives.thrust[k] - before[k])
-            swing += abs(drives.azimuth[k] - before[count + k])
-        off_path = abs(wrap(now.pose.yaw - now.sight.direction))
-        along = to_earth(now.pose.yaw - now.sight.direction, now.velocity[0], now.velocity[1]).x
-        error += now.true_place.cross_track
-        log_error += math.log(1.0 + now.true_place.cross_track / (_FINE_ERROR * rig.length))
-        heading += off_path
-        misfit += 1.0 - math.cos(off_path)
-        remaining = length_of(voyage.line) - now.true_place.distance
-        speed_error += abs(along - min(voyage.speed, remaining / _ARRIVAL_TIME))
-        outcome = _outcome(voyage, now)
-
-    done = max(now.tick - first, 1)
-    log.outcome, log.time, log.duration = outcome, PERIOD * now.tick, PERIOD * (now.tick - first)
-    log.cross_track, log.log_cross_track = error / done, log_error / done
-    log.heading_error, log.heading_misfit = heading / done, misfit / done
-    log.speed_error = speed_error / done
-    log.thrust_variation = variation / (count * done * PERIOD)
-    log.azimuth_rate = swing / (count * done * PERIOD)
-    _note_the_end(voyage, now, log)
-    return now
-
-
-@kernel
-def _tick(voyage: Voyage, now: Moment, action: Row, rng: Generator) -> Moment:
+def sail(voyage: Voyage, now: Moment, action: Row, rng: Generator) -> Moment:
+    """One tick."""
     rig, line, drives, limit = voyage.rig, voyage.line, voyage.drives, voyage.wrench_limit
     steering = steer(rig, now.steering, now.estimate, now.sight, action, PERIOD)
     asked = Wrench(
@@ -164,40 +102,6 @@ def _tick(voyage: Voyage, now: Moment, action: Row, rng: Generator) -> Moment:
     return Moment(
         now.tick + 1, pose, velocity, true_place, reading, place, estimate, sight, steering
     )
-
-
-@kernel
-def _outcome(voyage: Voyage, now: Moment) -> int:
-    x, y, _ = now.pose
-    length = length_of(voyage.line)
-    if length - now.true_place.distance < voyage.goal_radius + REACH:
-        goal = point_at(voyage.line, length)
-        if math.hypot(x - goal.x, y - goal.y) <= voyage.goal_radius:
-            return GOAL
-    if voyage.workspace < math.inf and (min(x, y) < 0.0 or max(x, y) > voyage.workspace):
-        return EXIT
-    return TIMEOUT if now.tick >= voyage.ticks else UNDER_WAY
-
-
-@kernel
-def _note_the_end(voyage: Voyage, now: Moment, log: Any) -> None:
-    x, y, yaw = now.pose
-    log.x, log.y, log.yaw = x, y, yaw
-    log.speed = math.hypot(now.velocity.surge, now.velocity.sway)
-    log.wind = voyage.wind_speeds[SUBSTEPS * now.tick]
-    log.surge_force, log.sway_force, log.moment = now.estimate.sensed.achieved
-
-    # The paper's two measures, from its evenly spaced waypoints.
-    near, other = waypoint(voyage.line, now.true_place, 0), waypoint(voyage.line, now.true_place, 1)
-    behind = waypoint(voyage.line, now.true_place, -1)
-    nearer_behind = math.hypot(behind.x - x, behind.y - y) < math.hypot(other.x - x, other.y - y)
-    if other == near or (nearer_behind and behind != near):
-        other = behind
-    direction = math.atan2(other.y - near.y, other.x - near.x)
-    log.waypoint_line_distance = abs(to_body(direction, x - near.x, y - near.y).y)
-    far = waypoint(voyage.line, now.true_place, WAYPOINTS_AHEAD)
-    bearing = math.atan2(far.y - y, far.x - x) - yaw
-    log.speed_to_lookahead = to_body(bearing, now.velocity.surge, now.velocity.sway).x
 
 
 @kernel

@@ -3,7 +3,7 @@ import pytest
 
 from usv_control.analysis.commissioning.verdict import sea_trials, verdict
 from usv_control.learning.evaluation import RESULT
-from usv_control.learning.voyage import EXIT, GOAL
+from usv_control.learning.logbook import EXIT, GOAL
 from usv_control.vessel.description import load_vessel
 
 

@@ -4,9 +4,9 @@ from itertools import islice
 
 from usv_control.learning.episodes import Episode
 from usv_control.learning.evaluation import Results, against, summary
+from usv_control.learning.logbook import GOAL
 from usv_control.learning.practice import Practice
 from usv_control.learning.protocol import Protocol
-from usv_control.learning.voyage import GOAL
 from usv_control.vessel.description import Vessel
 
 _FLAT_OUT, _MISSIONS = 150, 450

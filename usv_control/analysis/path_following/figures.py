@@ -14,10 +14,10 @@ from usv_control.analysis.path_following.runs import TEST_SEED
 from usv_control.guidance.path import Path as Route
 from usv_control.learning.episodes import Episode, Wind
 from usv_control.learning.evaluation import Results, scores, speeds, trace
+from usv_control.learning.logbook import GOAL
 from usv_control.learning.practice import CALM_EPISODES, STORMS
 from usv_control.learning.protocol import WINDS, Protocol, Weather
 from usv_control.learning.task import PaperReward
-from usv_control.learning.voyage import GOAL
 from usv_control.signals import Pose
 
 _REPRODUCED, _PUBLISHED, _OURS = "#2166ac", "#b2182b", "#1b7837"
