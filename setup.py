@@ -9,7 +9,7 @@ def files(pattern: str) -> list[str]:
 
 setup(
     name="usv_control",
-    version="0.2.2",
+    version="0.2.3",
     description="Path following and station keeping for unmanned surface vessels, on ROS 2",
     license="Apache-2.0",
     python_requires=">=3.10",

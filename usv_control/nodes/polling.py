@@ -10,7 +10,7 @@ def by_polling(_: bytes) -> None:
     """Subscribe with this in place of a callback."""
 
 
-class PollingNode(Node):  # type: ignore[misc]
+class PollingNode(Node):
     @property
     def subscriptions(self) -> Iterator[Any]:
         """The executors find theirs here."""
