@@ -181,6 +181,8 @@ UNSIZED = {"operating": operating, "dock": dock, "demo": demo}
 
 def main() -> None:
     names = sys.argv[1:] or [*SIZED, *UNSIZED]
+    if not set(names) <= {*SIZED, *UNSIZED}:
+        sys.exit(f"{__doc__}\nNames: {', '.join([*SIZED, *UNSIZED])}")
     with TemporaryDirectory() as folder:
         os.chdir(folder)
         for name in names:

@@ -44,4 +44,5 @@ def campaign(
     hours = {f"hours_{name}": time / 3600 for name, time in sorted(spent.items())}
     nearest = closest if math.isfinite(closest) else None
     show({"runs": runs, "failed_seeds": failed, "closest_to_fence_m": nearest, **hours}, as_json)
+    remarks.print(f"{len(failed)} of {runs} runs failed" if failed else "every run passed")
     raise Exit(1 if failed else 0)

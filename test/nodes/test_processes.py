@@ -184,6 +184,8 @@ def test_gains_can_be_set_while_running_and_limits_cannot(sailing):
     assert set_parameter("station_keeper", "keeper.bandwidth", 0.8).successful
     assert "less than" in set_parameter("station_keeper", "keeper.bandwidth", 80.0).reason
     assert not set_parameter("safety_monitor", "safety.odometry_timeout", 2.0).successful
+    assert "none.yaml" in set_parameter("path_follower", "follower.gains", "none.yaml").reason
+    assert set_parameter("path_follower", "follower.responsiveness", 0.8).successful
 
 
 def test_a_pause_in_simulated_time_is_no_fault(graph):

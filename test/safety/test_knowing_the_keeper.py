@@ -66,3 +66,25 @@ def test_the_fence_counts_on_sideways_thrust_only_where_the_keeper_uses_it(name)
         keeper.do_without(frozenset({dead}))
         working = without(vessel.propulsion, [each == dead for each in vessel.thruster_names])
         assert capability(working).crabs == keeper.holds_heading
+
+
+def test_a_keeper_that_comes_back_on_its_filed_gains_does_not_jolt_the_backup():
+    trial = armed()
+    retune(trial, {"keeper.approach_speed": 0.3})
+    trial.send(topics.GOAL_POSE, Goal(Pose(60.0, 0.0, 0.0), "map"))
+    trial.processes["station_keeper"].kill()
+    trial.run(10.0)
+    trial.silence(topics.KEEPER_WRENCH)
+    trial.restart("station_keeper")
+    trial.run(10.0)
+    assert trial.status.law == "backup pid"
+    assert trial.speed == pytest.approx(0.3, abs=0.05)
+
+
+@pytest.mark.parametrize("name", ["wamv-t", "wamv-h", "wamv-differential"])
+def test_a_failure_to_port_is_judged_as_one_to_starboard(name):
+    keeper, radii = StationKeeper(load_vessel(name), KeeperParameters()), []
+    for dead in "left", "right":
+        keeper.do_without(frozenset({dead}))
+        radii.append(keeper.hold_radius)
+    assert radii[0] == pytest.approx(radii[1], rel=0.01)

@@ -83,8 +83,8 @@ def identify(
 def _check_outputs(output: Path, picture: Path) -> None:
     if output.suffix.lower() not in (".yaml", ".yml"):
         raise InputError(f"{output}: the name of a vessel file ends in .yaml")
-    check_picture(picture)
     check_writable(output)
+    check_picture(picture)
 
 
 def _starting_file(name: str | None, log: Path) -> tuple["Vessel", str]:

@@ -108,7 +108,10 @@ def init(
     remarks.print(
         f"Check the thrusters' places in {wiring.VESSEL_FILE}, name the ports in {_PARAMETER_FILE}"
         f"{'' if site else f', set the origin in {_MISSION_FILE}'}, and go on with:\n"
-        f"  usv doctor {shlex.quote(str(folder / _PARAMETER_FILE))}",
+        + "\n".join(
+            f"  usv {check} {shlex.quote(str(folder / _PARAMETER_FILE))}"
+            for check in ("thruster test", "doctor")
+        ),
         soft_wrap=True,
     )
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from usv_control.cli.files import saving
+from usv_control.cli.files import check_writable, saving
 from usv_control.cli.operate import NamespaceOption, NetworkOption
 from usv_control.cli.options import JsonOption, VesselOption
 from usv_control.cli.output import remarks, results, show
@@ -35,6 +35,8 @@ def show_mission(
 
     if picture and picture.suffix.lower() != ".svg":
         raise InputError(f"{picture}: the name of the picture ends in .svg")
+    if picture:
+        check_writable(picture)
     setup, mission = Setup(load_parameters("sim", {"vessel": vessel})), load_mission(file)
     with naming(file):
         check_mission(mission, setup.fence_margin)

@@ -95,13 +95,17 @@ def replay(
     else:
         results.print(replay_view(result))
     if check and not result.same:
-        raise JobError("the replay differs from the log")
+        raise JobError("the check failed, as the replay differs")
 
 
 def _check_outputs(paths: Sequence[Path | None], logs: Sequence[Path]) -> None:
+    taken: set[Path] = set()
     for path in filter(None, paths):
         if path.suffix.lower() == ".mcap" or path.resolve() in map(Path.resolve, logs):
             raise InputError(f"{path}: that is the name of a log; choose another for the output")
+        if path.resolve() in taken:
+            raise InputError(f"{path}: two outputs have that name; give each its own")
+        taken.add(path.resolve())
         check_writable(path)
 
 

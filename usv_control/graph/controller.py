@@ -4,8 +4,8 @@ import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Any
 
+from usv_control.control.keeping.parameters import KeeperParameters
 from usv_control.graph import topics
 from usv_control.graph.anemometer import air_in_body_axes
 from usv_control.graph.bus import Bus, Topic
@@ -44,6 +44,7 @@ class ControllerNode(ABC):
     insight_period = 0.0
     followed = 0
     """The number of the route that it steers by."""
+    retuned: KeeperParameters | None = None
 
     def __init__(
         self,
@@ -63,7 +64,6 @@ class ControllerNode(ABC):
         self._ticked = self._reported_at = NEVER
         self._reported: tuple[object, ...] = ()
         self._connected = False
-        self._retuned: dict[str, Any] | None = None
         self._phase, self._timing = Phase(period, _AFTER_ODOMETRY), Timing(name, period)
         self.notice = ""
 
@@ -109,7 +109,7 @@ class ControllerNode(ABC):
 
     def _on_retune(self, parameters: Parameters) -> None:
         self.retune(parameters)
-        values = self._retuned = getattr(parameters, self.group).model_dump()
+        values = getattr(parameters, self.group).model_dump()
         self._reported = ()
         self._publish_retuning(
             Retuning(self._bus.now(), self.group, values, self.gains_text(parameters))
@@ -178,7 +178,7 @@ class ControllerNode(ABC):
         late = now - self._timing.late_at < _LATENESS_MEMORY
         if demand is None:
             self._connected = self._connected or self.has_heard_enough(self._order)
-            deaf, retuned = not self._connected, self._retuned
+            deaf, retuned = not self._connected, self.retuned
             self._publish_report(
                 ControllerReport(now, note=self.notice, late=late, deaf=deaf, retuned=retuned)
             )
@@ -187,4 +187,4 @@ class ControllerNode(ABC):
         news = (demand.law, demand.fallback, demand.overpowered, demand.note or self.notice, late)
         if news != self._reported or now - self._reported_at >= _REPORT_PERIOD_WHILE_STEERING:
             self._reported, self._reported_at = news, now
-            self._publish_report(ControllerReport(now, *news, retuned=self._retuned))
+            self._publish_report(ControllerReport(now, *news, retuned=self.retuned))

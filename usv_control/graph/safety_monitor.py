@@ -13,7 +13,7 @@ from usv_control.graph.setup import Setup
 from usv_control.graph.table import SERVICES
 from usv_control.guidance.fence import Fence
 from usv_control.safety.datum import DatumCheck
-from usv_control.safety.evidence import Evidence, Switch
+from usv_control.safety.evidence import ControllerWatch, Evidence, Switch
 from usv_control.safety.freshness import NEVER
 from usv_control.safety.manual import ManualControl
 from usv_control.safety.monitor import Monitor
@@ -95,8 +95,8 @@ class SafetyMonitorNode:
 
         bus.subscribe(topics.FOLLOWER_WRENCH, self._on_follower_wrench)
         bus.subscribe(topics.KEEPER_WRENCH, self._on_keeper_wrench)
-        bus.subscribe(topics.FOLLOWER_REPORT, self._on_follower_report)
-        bus.subscribe(topics.KEEPER_REPORT, self.monitor.hear_keeper)
+        bus.subscribe(topics.FOLLOWER_REPORT, partial(self._on_report, evidence.follower))
+        bus.subscribe(topics.KEEPER_REPORT, partial(self._on_report, evidence.keeper))
         bus.subscribe(topics.THRUSTERS_REPORT, self._on_thrusters)
         bus.subscribe(topics.MISSION_REPORT, lambda report: evidence.mission_alive(report.stamp))
         bus.subscribe(topics.RECORDER_REPORT, self._on_recorder)
@@ -155,8 +155,8 @@ class SafetyMonitorNode:
             self._paced = now
             self._step()
 
-    def _on_follower_report(self, report: ControllerReport) -> None:
-        self._evidence.follower.report = report
+    def _on_report(self, watch: ControllerWatch, report: ControllerReport) -> None:
+        watch.report = report
 
     def _on_thrusters(self, report: ThrustersReport) -> None:
         if self._evidence.thrusters.stamp == NEVER:

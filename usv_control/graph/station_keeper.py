@@ -26,6 +26,7 @@ class StationKeeperNode(ControllerNode):
 
     def retune(self, parameters: Parameters) -> None:
         self.keeper.retune(parameters.keeper)
+        self.retuned = parameters.keeper
 
     def review(self) -> None:
         self.keeper.review()

@@ -116,7 +116,8 @@ class RosBus:
         self._listen(topic, receive)
 
     def newest(self, topic: Topic[Signal], at_first: Signal) -> Callable[[], Signal]:
-        subscription, last = _subscription(self._node, topic, _ONLY_THE_NEWEST), at_first
+        subscription = _subscription(self._node, topic, _ONLY_THE_NEWEST, by_polling)
+        last = at_first
 
         def look() -> Signal:
             nonlocal last
@@ -147,7 +148,7 @@ class RosBus:
 
     def tap(self, topics: Sequence[Topic[Any]]) -> Callable[[], list[Tapped]]:
         subscriptions = [
-            (topic, _subscription(self._node, topic, _deep(qos)))
+            (topic, _subscription(self._node, topic, _deep(qos), by_polling))
             for topic in filter(_is_installed, topics)
             for qos in _LISTEN_WITH[topic.delivery]
         ]
@@ -267,7 +268,7 @@ def _deep(qos: QoSProfile) -> QoSProfile:
 
 
 def _subscription(
-    node: Node, topic: Topic[Any], qos: QoSProfile, receive: Callable[[bytes], None] = by_polling
+    node: Node, topic: Topic[Any], qos: QoSProfile, receive: Callable[[bytes], None]
 ) -> Any:
     # A publisher that does not latch is expected to miss the second way of listening.
     warn = topic.delivery is not Delivery.CONDITION

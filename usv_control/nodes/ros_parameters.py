@@ -44,11 +44,12 @@ def expose(
     def retune(changes: Sequence[Parameter]) -> SetParametersResult:
         nonlocal parameters
         try:
-            parameters = with_settings(parameters, {c.name: c.value for c in changes})
+            changed = with_settings(parameters, {c.name: c.value for c in changes})
             for callback in retuners.values():
-                callback(parameters)
+                callback(changed)
         except InputError as error:
             return SetParametersResult(successful=False, reason=str(error))
+        parameters = changed
         return SetParametersResult(successful=True)
 
     node.add_on_set_parameters_callback(retune)

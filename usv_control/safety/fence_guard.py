@@ -24,7 +24,7 @@ def fence_margin(vessel: Vessel, limits: SafetyParameters) -> float:
 class FenceGuard:
     def __init__(self, vessel: Vessel, margin: float) -> None:
         self._margin, self._slack = margin, vessel.length
-        self._stopping = Stopping(vessel)
+        self._stopping = Stopping(vessel, margin)
         self._surge_mass = vessel.hull.inertia.surge
         self._best_clearance = -math.inf
         self._entering = False

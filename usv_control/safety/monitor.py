@@ -17,7 +17,6 @@ from usv_control.safety.reports import (
     KEEPER,
     MISSION,
     Check,
-    ControllerReport,
     Mode,
     Order,
     Reply,
@@ -49,7 +48,7 @@ class Monitor:
         self.machine = ModeMachine()
         self.helm = Helm(vessel, now)
         self.order = Order(now)
-        self._filed_gains = keeper
+        self._filed_gains = self._gains = keeper
         self._backup = StationKeeper(vessel, _as_pid(keeper))
         """It also tells how the keeper would hold, so it has the same gains and thrusters."""
         self._faults: list[tuple[Fault, str]] = []
@@ -83,11 +82,6 @@ class Monitor:
             self.machine.wait(f"the mission was interrupted, and is at step {taken.offer.step + 1}")
         elif taken and not taken.on_path and self._under_way:
             self.machine.go_to_goal()
-
-    def hear_keeper(self, report: ControllerReport) -> None:
-        if report.retuned != self.evidence.keeper.report.retuned:
-            self._backup.retune(_as_pid(self._filed_gains.model_copy(update=report.retuned)))
-        self.evidence.keeper.report = report
 
     def arm(self, now: float) -> Reply:
         self._assess(now)
@@ -164,9 +158,7 @@ class Monitor:
         self._stepped = now
         if evidence.stalled:
             machine.note_halt(now)
-        if evidence.thrusters.failed != helm.failed:
-            helm.do_without(evidence.thrusters.failed)
-            self._backup.do_without(frozenset(helm.failed))
+        self._keep_up_with_the_keeper()
         evidence.navigation.continuity.thrust = helm.achieved
 
         if odometry := evidence.navigation.odometry:
@@ -195,6 +187,17 @@ class Monitor:
         if response is Response.STOP and machine.mode is not Mode.STOPPED:
             machine.note_halt(now)
         machine.update(self._intent, response, reason)
+
+    def _keep_up_with_the_keeper(self) -> None:
+        if (failed := self.evidence.thrusters.failed) != self.helm.failed:
+            self.helm.do_without(failed)
+            self._backup.do_without(frozenset(failed))
+        gains = self.evidence.keeper.report.retuned or self._filed_gains
+        # A restarted keeper has the filed gains again. A backup that is steering would jolt.
+        if gains is not self._gains and self.source != _BACKUP:
+            if gains != self._gains:
+                self._backup.retune(_as_pid(gains))
+            self._gains = gains
 
     def _response(self, fault: Fault) -> Response:
         return fault.response if self._intent in fault.modes else Response.WARN

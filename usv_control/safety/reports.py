@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from usv_control.control.keeping.parameters import KeeperParameters
 from usv_control.guidance.fence import Zone
 from usv_control.signals import NO_WRENCH, Battery, Points, Pose, Vector, Velocity, Wrench
 from usv_control.vessel.frames import to_earth
@@ -113,8 +114,8 @@ class ControllerReport:
     """A tick in the last second came a whole period late."""
     deaf: bool = False
     """It has not yet heard all that it needs to steer."""
-    retuned: dict[str, Any] | None = None
-    """Its parameters, if any has been set since it started."""
+    retuned: KeeperParameters | None = None
+    """The keeper's parameters, if any has been set since it started."""
 
 
 @dataclass(frozen=True, slots=True)

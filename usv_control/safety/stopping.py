@@ -29,10 +29,11 @@ _STEP, _FEWEST_STEPS, _MOST_STEPS = 0.1, 20, 200
 class Stopping:
     """Learns the push of wind and current from the boat's motion, so it needs no anemometer."""
 
-    def __init__(self, vessel: Vessel) -> None:
+    def __init__(self, vessel: Vessel, margin: float) -> None:
         self._hull, self._lag = vessel.hull, vessel.drive_lag
         thrusters, self._lever = vessel.propulsion.thrusters, vessel.propulsion.lever
         self._slew = _BRAKING_SHARE * sum(thruster.slew for thruster in thrusters)
+        self._has_room = margin >= vessel.length
         self._pause = max(thruster.reversal_pause for thruster in thrusters)
         self.reaction_time = _DETECTION_TIME + FADE_TIME + self._lag + self._pause
         self.load = Vector(0.0, 0.0)
@@ -88,7 +89,7 @@ class Stopping:
             if step * dt >= dead_time:
                 turn = _to_the_weather(load, may_back) if swings else 0.0
                 brake = self._brake(velocity, load, clip(turn, -turn_rate, turn_rate), able)
-                thrust, paused = self._ease(thrust, brake, paused, swings, dt)
+                thrust, paused = self._ease(thrust, brake, paused, dt)
             water = resistance(self._hull, *velocity)
             du, dv, dr = acceleration(
                 self._hull.inertia,
@@ -125,15 +126,15 @@ class Stopping:
         return brake._replace(sway=clip(sway, -able.sideways, able.sideways))
 
     def _ease(
-        self, thrust: Wrench, brake: Wrench, paused: float, swings: bool, dt: float
+        self, thrust: Wrench, brake: Wrench, paused: float, dt: float
     ) -> tuple[Wrench, float]:
         """One step from `thrust` toward `brake`, through the hand-over, the ramp and the pause.
 
         The allocation serves the moment first, so the force gets what that leaves of the ramp.
-        A boat that swings has a wide margin, and is allowed the other half of its ramp to turn.
+        Behind a margin of a length, the turn may count on the other half of the ramp.
         """
         fade, ramp = share_of(dt, FADE_TIME), self._slew * dt
-        spare = ramp if swings else 0.0
+        spare = ramp if self._has_room else 0.0
         most = (ramp + spare) * self._lever
         turn = clip(fade * (brake.yaw - thrust.yaw), -most, most)
         ramp -= max(abs(turn) / self._lever - spare, 0.0)

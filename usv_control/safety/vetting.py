@@ -99,7 +99,10 @@ class Vetting:
         boat_is_clear = fence.clearance(boat.x, boat.y) > self._margin
         from_the_boat = np.vstack((boat[:2], track))
         if boat_is_clear or not fence.leads_back(from_the_boat, self._margin, self._slack):
-            raise InputError(f"it leaves the fence, or comes within {self._margin:.2g} m of it")
+            raise InputError(
+                f"it leaves the fence, or comes within {self._margin:.2g} m of it"
+                " (`safety.fence_margin`)"
+            )
 
 
 def refusal(source: str, reason: str, offer: Offer | None) -> ReferenceStatus:

@@ -1,6 +1,7 @@
 """What a set of thrusters can do, found by asking the allocation itself."""
 
 import math
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -66,10 +67,15 @@ def authority_of(propulsion: Propulsion) -> Authority:
         line = push(math.pi / 2)[1]
     # If steering also pushes the boat, that end must lead, as a car's steered wheels do.
     gentle = useful * propulsion.lever + 1e-9
-    push_effect, side_effect = (
-        effect / gentle if abs(effect) > _USEFUL_SHARE * useful else 0.0
-        for effect in to_body(line, *attainable(propulsion, Wrench(0.0, 0.0, gentle))[:2])
-    )
+
+    def effects(side: int) -> tuple[float, float]:
+        push, across = (
+            effect / gentle if abs(effect) > _USEFUL_SHARE * useful else 0.0
+            for effect in to_body(line, *attainable(propulsion, Wrench(0, 0, side * gentle))[:2])
+        )
+        return push, side * across
+
+    push_effect, side_effect = max(effects(1), effects(-1), key=itemgetter(0))
     if force(line + math.pi) > useful:
         line, push_effect = line + math.pi * (side_effect < 0.0), 0.0
     return Authority(
