@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 import floor
 import numpy as np
 from stacks import Running, running
+from stalls import watching_the_cores
 
 from hil.bench.layout import StackSection, load_layout
 from hil.bench.scenario import MISSIONS
@@ -63,7 +64,7 @@ def main() -> None:
         time.sleep(_SETTLING)
         ours = Running(beside.world, [stack._process.pid], folder)
         memory, used, began = [], ours.processor_seconds(), time.monotonic()
-        with cores_kept_busy(options.spinners):
+        with cores_kept_busy(options.spinners), watching_the_cores() as stalls:
             for _ in range(11):
                 time.sleep(6 * options.minutes * bool(memory))
                 memory.append(ours.megabytes("Pss_Anon"))
@@ -81,8 +82,12 @@ def main() -> None:
     faults = [text for text in warnings if not (len(late) and "ticks come late" in text)]
     print(f"{len(ticks)} ticks, the longest {1000 * np.diff(ticks).max():.1f} ms after its last")
     print(f"a whole period late: ours {len(late)}, the floor's {len(floors_late)}")
-    print(f"ours while the floor's was not: {len(ours_alone)}")
-    for tick in ours_alone[:10]:
+    floors_alone = [t for t in floors_late if not (np.abs(late - t) < _SAME_STALL).any()]
+    print(f"ours while the floor's was not: {len(ours_alone)}; the reverse: {len(floors_alone)}")
+    period = 1 / options.rate
+    unexplained = [t for t in late if not any(start < t < end + period for start, end in stalls)]
+    print(f"a core stalled {len(stalls)} times; ours late without a stall: {len(unexplained)}")
+    for tick in (unexplained + ours_alone)[:10]:
         gaps = (1000 * np.diff(t[np.abs(t - tick) < _SAME_STALL]).max() for t in (ticks, floors))
         print("  at {:.0f} s: ours {:.0f} ms, the floor's {:.0f}".format(tick - began, *gaps))
     print(f"false faults: {faults}; the bench was at most {1000 * lateness:.0f} ms late")
