@@ -1,9 +1,10 @@
 """Our stack, the floor and the conventional stack, one after another on the same simulated boat.
 
-python benchmarks/real_time/compare.py [--seconds 10] [--tasks holding] [--rates 50] [--loads idle]
+python benchmarks/real_time/compare.py [--seconds 4] [--tasks holding] [--rates 50] [--loads idle]
 
-A virtual machine's speed wanders from minute to minute, so the stacks take turns for several
-`--rounds`, and each figure is the median of its rounds.
+A virtual machine flips between a quick and a slow pace every few seconds, so the stacks take turns
+for many `--rounds`, and each figure is the geometric mean of its rounds. A median would land on one
+pace or the other by chance. Only ours and the floor are close enough to need every round.
 """
 
 import argparse
@@ -26,6 +27,8 @@ COLUMNS = (
     "cores",
     "MB",
 )
+_CLOSE_RIVALS = ("ours", "floor")
+_OTHERS_EVERY = 4
 
 
 def measure(stack: Running, seconds: float) -> list[float]:
@@ -51,28 +54,32 @@ def measure(stack: Running, seconds: float) -> list[float]:
     return [*(1000 * t for t in times), spent / (ended - began), stack.megabytes()]
 
 
-def print_case(case: str, found: dict[str, list[float]]) -> None:
-    rows = dict(found)
+def print_case(case: str, found: dict[str, np.ndarray]) -> None:
+    """`found` has a row for each of a stack's rounds."""
+    logs = {name: np.log(rounds) for name, rounds in found.items()}
+    means = {name: np.exp(rounds.mean(axis=0)) for name, rounds in logs.items()}
+    rows = dict(means)
     for rival in list(found)[1:] if "ours" in list(found)[:1] else ():
-        rows[f"ours / {rival}"] = np.divide(found["ours"], found[rival]).tolist()
-    if len(found) == len(STACKS):
-        ours, floor, _, conventional = (np.array(found[stack][-2:]) for stack in STACKS)
-        rows["ours / conventional, above the floor"] = [np.nan] * 5 + list(
-            (ours - floor) / (conventional - floor)
-        )
+        rows[f"ours / {rival}"] = means["ours"] / means[rival]
+    if set(_CLOSE_RIVALS) <= found.keys() and len(found["ours"]) > 1:
+        variances = (logs[name].var(axis=0, ddof=1) / len(logs[name]) for name in _CLOSE_RIVALS)
+        rows["standard error of ours / floor"] = rows["ours / floor"] * np.sqrt(sum(variances))
+    if {*_CLOSE_RIVALS, "conventional"} <= found.keys():
+        above = (means["ours"] - means["floor"]) / (means["conventional"] - means["floor"])
+        above[:-2] = np.nan
+        rows["ours / conventional, above the floor"] = above
     print(f"\n| {case} | {' | '.join(COLUMNS)} |\n|{' --- |' * (len(COLUMNS) + 1)}")
     for name, row in rows.items():
-        print(
-            f"| {name} | {' | '.join('' if np.isnan(v) else f'{v:.3g}' for v in row)} |", flush=True
-        )
+        cells = ("" if np.isnan(value) else f"{value:.3g}" for value in row)
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--seconds", type=float, default=10.0, help="for each measurement")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--seconds", type=float, default=4.0, help="for each measurement")
+    parser.add_argument("--rounds", type=int, default=12)
     parser.add_argument("--stacks", nargs="+", default=STACKS, choices=STACKS)
     parser.add_argument("--tasks", nargs="+", default=list(STEERED_BY), choices=STEERED_BY)
     parser.add_argument("--rates", nargs="+", type=float, default=[50.0, 200.0])
@@ -80,15 +87,17 @@ def main() -> None:
     options = parser.parse_args()
     for task, rate in product(options.tasks, options.rates):
         found = {load: {name: [] for name in options.stacks} for load in options.loads}
-        for _, name in product(range(options.rounds), options.stacks):
+        for turn, name in product(range(options.rounds), options.stacks):
+            if name not in _CLOSE_RIVALS and turn % _OTHERS_EVERY:
+                continue
             with running(name, task, rate) as stack:
                 signal.signal(signal.SIGINT, signal.default_int_handler)  # The world's bus took it.
                 for load in options.loads:
                     with cores_kept_busy(len(os.sched_getaffinity(0)) * (load == "busy")):
                         found[load][name].append(measure(stack, options.seconds))
         for load, results in found.items():
-            medians = {name: np.median(rounds, axis=0).tolist() for name, rounds in results.items()}
-            print_case(f"{task}, {rate:g} Hz, {load}", medians)
+            rounds = {name: np.array(rows) for name, rows in results.items()}
+            print_case(f"{task}, {rate:g} Hz, {load}", rounds)
 
 
 if __name__ == "__main__":
