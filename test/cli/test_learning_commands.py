@@ -56,9 +56,9 @@ def test_tune_writes_gains_that_the_follower_reads(invoke, tmp_path, monkeypatch
     [
         ("evaluate wamv-h", "wamv-h.onnx.*4 thrusters, not 2"),
         ("evaluate pdi", "pdi: No such file.*pid"),
-        ("evaluate pid --csv no/such.csv", "cannot be written"),
+        ("evaluate pid --csv no/such.csv", "no such folder"),
         ("train wamv-z -o a.onnx", "the shipped recipes are"),
-        ("train wamv-x -o no/a.onnx", "cannot be written"),
+        ("train wamv-x -o no/a.onnx", "no such folder"),
         ("train typo.yaml -o a.onnx", r"typo.yaml, line \d: stepz: unknown key"),
         ("train odd.yaml -o a.onnx", "odd.yaml: settings.*n_stepz"),
         ("export odd.yaml -o a.onnx", "not a model saved by Stable-Baselines3"),
