@@ -1,12 +1,14 @@
-PYTHON ?= python3
 BIN := .venv/bin
 
-# Where ROS is sourced, its own rclpy is used; elsewhere the `ros` extra brings one from PyPI.
+# Where ROS is sourced, its own Python and rclpy are used. Elsewhere the `ros` extra brings rclpy from
+# PyPI, where it has no build for a Python newer than the one in .python-version.
 ifdef ROS_DISTRO
+PYTHON ?= python3
 VENV_OPTIONS := --system-site-packages
 EXTRAS := plot,study
 LIMITS := "numpy<2"
 else
+PYTHON ?= $(or $(shell command -v python$(file < .python-version)),python3)
 EXTRAS := ros,plot,study
 endif
 

@@ -63,7 +63,7 @@ setup(
             "onnx>=1.16",
             "onnxscript",
             "stable-baselines3>=2.4",
-            "torch>=2.5,<2.14",
+            "torch>=2.5",
         ],
         "cluster": ["distributed"],
         "test": [

@@ -1,4 +1,4 @@
-"""A long hold on the bench with every core busy, while the floor's control path runs beside it.
+"""A long hold on the bench with every core busy, while the floor's controller ticks beside it.
 
 python benchmarks/real_time/soak.py [--minutes 30] [--rate 50] [--spinners 2]
 """
@@ -17,6 +17,7 @@ from stacks import Running, running
 from stalls import watching_the_cores
 
 from hil.bench.layout import StackSection, load_layout
+from hil.bench.pace import hurried
 from hil.bench.scenario import MISSIONS
 from hil.bench.stack import Stack
 from hil.bench.trial import bench_for, save_parameters
@@ -48,7 +49,8 @@ def main() -> None:
         help="busy loops; 0 if real work already fills the cores",
     )
     options = parser.parse_args()
-    floor.NAMES = ("station_keeper", "safety_monitor", "thrusters")
+    # Only its ticks are compared. Two whole stacks and the bench, at 200 Hz, outgrow two cores.
+    floor.NAMES = ("station_keeper",)
     weather = SimulatorParameters(wind=8.0)
     bench = bench_for(load_layout("roboteq"), MISSIONS / "hold.yaml", weather)
     restart = (*StackSection().restart, "--arm")
@@ -64,7 +66,7 @@ def main() -> None:
         time.sleep(_SETTLING)
         ours = Running(beside.world, [stack._process.pid], folder)
         memory, used, began = [], ours.processor_seconds(), time.monotonic()
-        with cores_kept_busy(options.spinners), watching_the_cores() as stalls:
+        with cores_kept_busy(options.spinners), watching_the_cores() as stalls, hurried():
             for _ in range(11):
                 time.sleep(6 * options.minutes * bool(memory))
                 memory.append(ours.megabytes("Pss_Anon"))
