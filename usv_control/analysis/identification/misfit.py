@@ -137,7 +137,7 @@ class Misfit:
 
         So the thrusters' mean strength, weighted by how much each was used, stays as it was.
         """
-        use = sum(np.abs(trial.thrust).sum(axis=0) for trial in self._trials) + np.float64(1e-9)
+        use = np.sum([np.abs(trial.thrust).sum(axis=0) for trial in self._trials], axis=0) + 1e-9
         keys = map(strength_key, self._vessel.thruster_names)
         share = dict(zip(keys, use / use.sum(), strict=True))
         return np.array([share.get(u.key, 0) * u.spread / _SCALE_TOLERANCE for u in self.unknowns])
