@@ -16,6 +16,11 @@ Log = Callable[[float, str, str], None]
 """Takes the time, the node and the text."""
 
 
+def _to_a_nanosecond(seconds: float) -> float:
+    """Several times as quick as `round(seconds, 9)`, which goes through decimal digits."""
+    return round(seconds * 1e9) / 1e9
+
+
 class Scheduler:
     """Messages take no time, and arrive in the order in which they were sent."""
 
@@ -33,7 +38,7 @@ class Scheduler:
         self._ranks = count()
 
     def add_timer(self, process: "Process", period: float, callback: Callable[[], None]) -> None:
-        timer = (round(self.now + period, 9), next(self._ranks), 1, self.now, period)
+        timer = (_to_a_nanosecond(self.now + period), next(self._ranks), 1, self.now, period)
         heapq.heappush(self._timers, (*timer, process, callback))
 
     def run_until(self, end: float) -> None:
@@ -45,7 +50,7 @@ class Scheduler:
                 heapq.heappop(timers)
                 continue
             # Counted from the start and rounded, so that timers due together stay in one order.
-            due = round(start + (ticks + 1) * period, 9)
+            due = _to_a_nanosecond(start + (ticks + 1) * period)
             heapq.heapreplace(timers, (due, rank, ticks + 1, start, period, process, callback))
             if process.running:
                 callback()

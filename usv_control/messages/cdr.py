@@ -20,7 +20,9 @@ _LITTLE_ENDIAN_HEADER = b"\x00\x01\x00\x00"
 _HEADER_SIZE = 4
 _SIZE = {"?": 1, "b": 1, "B": 1, "H": 2, "i": 4, "I": 4, "f": 4, "d": 8}
 _LENGTH = {order: struct.Struct(f"{order}I").unpack_from for order in "<>"}
-_STAMP_AND_LENGTH = struct.Struct("<iiI")
+# By the offset within a word.
+_PADDED_LENGTH = [struct.Struct(f"<{-offset % 4}xI").pack for offset in range(4)]
+_PADDED_STAMP_AND_LENGTH = [struct.Struct(f"<{-offset % 4}xiiI").pack for offset in range(4)]
 
 UNREADABLE = (ValueError, IndexError, struct.error)
 """What decoding raises when the bytes are not such a message."""
@@ -97,29 +99,35 @@ class Writer:
             self.data += bytes((_HEADER_SIZE - len(self.data)) % 8) + values.astype("<f8").tobytes()
 
     def sequence(self, code: str, values: Sequence[float]) -> None:
-        self.values("I", len(values))
-        self.values(code, *values)
+        count = len(values)
+        self.data += _sequence_layout(code, count, len(self.data) & 7).pack(count, *values)
 
     def string(self, text: str | bytes) -> None:
         encoded = text.encode() if isinstance(text, str) else text
-        self.values("I", len(encoded) + 1)
-        self.data += encoded + b"\0"
+        self.data += _PADDED_LENGTH[len(self.data) & 3](len(encoded) + 1) + encoded + b"\0"
 
     def names(self, names: tuple[str, ...]) -> None:
         self.data += bytes(-len(self.data) % 4) + _packed_names(names)
 
     def header(self, stamp: float, frame: str) -> None:
-        encoded, padding = frame.encode(), bytes(-len(self.data) % 4)
+        encoded = frame.encode()
         seconds, fraction = divmod(stamp + self.epoch, 1.0)
         nanoseconds = min(round(fraction * 1e9), 999_999_999)
-        head = _STAMP_AND_LENGTH.pack(int(seconds), nanoseconds, len(encoded) + 1)
-        self.data += padding + head + encoded + b"\0"
+        pack = _PADDED_STAMP_AND_LENGTH[len(self.data) & 3]
+        self.data += pack(int(seconds), nanoseconds, len(encoded) + 1) + encoded + b"\0"
 
 
 @lru_cache(maxsize=1024)
 def _layout(order: str, code: str, count: int, offset: int) -> struct.Struct:
     """For values at `offset`, with the padding that aligns them."""
     return struct.Struct(f"{order}{(_HEADER_SIZE - offset) % _SIZE[code]}x{count}{code}")
+
+
+@lru_cache(maxsize=1024)
+def _sequence_layout(code: str, count: int, offset: int) -> struct.Struct:
+    length = _layout("<", "I", 1, offset)
+    values = _layout("", code, count, offset + length.size).format if count else ""
+    return struct.Struct(length.format + values)
 
 
 @lru_cache(maxsize=16)
