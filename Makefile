@@ -6,7 +6,7 @@ ifdef ROS_DISTRO
 PYTHON ?= python3
 VENV_OPTIONS := --system-site-packages
 EXTRAS := plot,study
-LIMITS := "numpy<2"
+LIMITS := 'numpy<2; python_version < "3.13"'
 else
 PYTHON ?= $(or $(shell command -v python$(file < .python-version)),python3)
 EXTRAS := ros,plot,study
