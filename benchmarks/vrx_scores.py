@@ -18,6 +18,7 @@ from hil.vrx.worlds import START, WORLDS
 from usv_control.graph import topics
 from usv_control.graph.bus import Bus
 from usv_control.graph.controller import ControllerNode
+from usv_control.graph.parameters import Parameters
 from usv_control.graph.setup import Setup
 from usv_control.guidance.path import Path as Route
 from usv_control.guidance.path import Progress
@@ -32,6 +33,8 @@ ROUTE = [(0, 0), (25, 0), (45, 12), (70, 12), (85, -8), (110, -15)]
 
 class PolePlacementPid(ControllerNode):
     """The textbook rival: poles at 1 rad/s, behind a reference limited to 0.5 m/s and 6°/s."""
+
+    group = "keeper"
 
     def __init__(self, bus: Bus, setup: Setup) -> None:
         super().__init__(bus, setup, KEEPER, 0.02, topics.KEEPER_WRENCH, topics.KEEPER_REPORT)
@@ -57,6 +60,15 @@ class PolePlacementPid(ControllerNode):
         feedback += (2 - self.damping) * (seen.velocity - velocity)
         wrench = self.mass * (to_body @ acceleration + self.damping * velocity - feedback)
         return Demand(Wrench(*wrench.tolist()), "pole placement")
+
+    def review(self) -> None:
+        """It learns nothing."""
+
+    def retune(self, parameters: Parameters) -> None:
+        """Its gains are fixed."""
+
+    def insight(self) -> Mapping[str, float]:
+        return {}
 
 
 def difference(a: object, b: object) -> np.ndarray:
