@@ -11,10 +11,11 @@ import argparse
 import os
 import signal
 import time
+from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
-from stacks import STACKS, STEERED_BY, Running, running
+from stacks import STACKS, STEERED_BY, Overrun, Running, running
 
 from hil.load import cores_kept_busy
 
@@ -39,7 +40,7 @@ def measure(stack: Running, seconds: float) -> list[float]:
     ticks, wire, odometries = (np.array(t) for t in (world.ticks, world.arrivals, world.odometries))
     ticks = ticks[(began < ticks) & (ticks < ended)]
     if len(ticks) < 5 * seconds:
-        raise RuntimeError(f"it stopped steering:\n{stack.log.read_text()}")
+        raise Overrun(stack.log.read_text())
     # Each tick takes the first command after it that no earlier tick has taken.
     order = np.arange(len(ticks))
     out = wire[np.maximum.accumulate(np.searchsorted(wire, ticks) - order) + order]
@@ -52,6 +53,16 @@ def measure(stack: Running, seconds: float) -> list[float]:
         np.percentile(gaps, 99),
     )
     return [*(1000 * t for t in times), spent / (ended - began), stack.megabytes()]
+
+
+def take_a_turn(
+    name: str, task: str, rate: float, loads: list[str], seconds: float
+) -> Iterator[tuple[str, list[float]]]:
+    with running(name, task, rate) as stack:
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # The world's bus took it.
+        for load in loads:
+            with cores_kept_busy(len(os.sched_getaffinity(0)) * (load == "busy")):
+                yield load, measure(stack, seconds)
 
 
 def print_case(case: str, found: dict[str, np.ndarray]) -> None:
@@ -90,13 +101,15 @@ def main() -> None:
         for turn, name in product(range(options.rounds), options.stacks):
             if name not in _CLOSE_RIVALS and turn % _OTHERS_EVERY:
                 continue
-            with running(name, task, rate) as stack:
-                signal.signal(signal.SIGINT, signal.default_int_handler)  # The world's bus took it.
-                for load in options.loads:
-                    with cores_kept_busy(len(os.sched_getaffinity(0)) * (load == "busy")):
-                        found[load][name].append(measure(stack, options.seconds))
+            try:
+                for load, figures in take_a_turn(name, task, rate, options.loads, options.seconds):
+                    found[load][name].append(figures)
+            except Overrun:
+                if name in _CLOSE_RIVALS:
+                    raise
+                print(f"\n{name} cannot keep up with {task} at {rate:g} Hz on this computer")
         for load, results in found.items():
-            rounds = {name: np.array(rows) for name, rows in results.items()}
+            rounds = {name: np.array(rows) for name, rows in results.items() if rows}
             print_case(f"{task}, {rate:g} Hz, {load}", rounds)
 
 

@@ -39,6 +39,10 @@ def follower_rate(task: str, rate: float) -> float:
     return rate if task == "following" else FollowerParameters().rate
 
 
+class Overrun(Exception):
+    """A stack does not steer, or has stopped. The text is its log."""
+
+
 class Running:
     def __init__(self, world: World, leaders: list[int], log: Path) -> None:
         self.world, self._leaders, self.log = world, leaders, log
@@ -84,10 +88,10 @@ def running(stack: str, task: str, rate: float) -> Iterator[Running]:
             held.callback(process.wait)
             held.callback(process.kill if stack.startswith("floor") else process.terminate)
             leaders.append(process.pid)
-        patience = time.monotonic() + 120
+        patience = time.monotonic() + 60
         while len(world.ticks) < 30:
             if time.monotonic() > patience:
-                raise TimeoutError(f"{stack} did not start\n{(folder / 'log').read_text()}")
+                raise Overrun(f"{stack} did not start\n{(folder / 'log').read_text()}")
             time.sleep(0.2)
         time.sleep(2.0)
         yield Running(world, leaders, folder / "log")
