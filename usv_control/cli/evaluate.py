@@ -71,7 +71,7 @@ def evaluate(
 
     count = episodes or (1000 if weather is Weather.wind else 200)
     protocol, sailed = Protocol(boat, gusts.value), []
-    with remarks.status(f"sailing {count} episodes; the first time, after 20 s of compiling"):
+    with remarks.status(f"sailing {count} episodes; the first time, compiling takes a while"):
         for contestant in contestants:
             trials = islice(protocol.episodes(tier.value, weather.value, seed), count)
             fitted = (replace(trial, has_anemometer=anemometer) for trial in trials)
