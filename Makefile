@@ -62,6 +62,8 @@ $(MICROPYTHON)/bin/micropython:
 		"micropython>=1.22"
 
 .venv/sailing: setup.py
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info >= (3, 15) and \
+		"rclpy and onnxruntime have no build for this Python yet; install Python 3.14")'
 	$(PYTHON) -m venv $(VENV_OPTIONS) .venv
 	$(BIN)/pip install --quiet -e ".[$(EXTRAS)]" $(LIMITS)
 	touch $@

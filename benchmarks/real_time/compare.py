@@ -104,10 +104,10 @@ def main() -> None:
             try:
                 for load, figures in take_a_turn(name, task, rate, options.loads, options.seconds):
                     found[load][name].append(figures)
-            except Overrun:
+            except Overrun as overrun:
                 if name in _CLOSE_RIVALS:
                     raise
-                print(f"\n{name} cannot keep up with {task} at {rate:g} Hz on this computer")
+                print(f"\n{name} lost a turn of {task} at {rate:g} Hz. Its log:\n{overrun}")
         for load, results in found.items():
             rounds = {name: np.array(rows) for name, rows in results.items() if rows}
             print_case(f"{task}, {rate:g} Hz, {load}", rounds)
