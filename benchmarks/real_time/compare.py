@@ -40,7 +40,7 @@ def measure(stack: Running, seconds: float) -> list[float]:
     ticks, wire, odometries = (np.array(t) for t in (world.ticks, world.arrivals, world.odometries))
     ticks = ticks[(began < ticks) & (ticks < ended)]
     if len(ticks) < 5 * seconds:
-        raise Overrun(stack.log.read_text())
+        raise Overrun(f"it stopped steering\n{stack.log.read_text()}")
     # Each tick takes the first command after it that no earlier tick has taken.
     order = np.arange(len(ticks))
     out = wire[np.maximum.accumulate(np.searchsorted(wire, ticks) - order) + order]
@@ -107,7 +107,7 @@ def main() -> None:
             except Overrun as overrun:
                 if name in _CLOSE_RIVALS:
                     raise
-                print(f"\n{name} lost a turn of {task} at {rate:g} Hz. Its log:\n{overrun}")
+                print(f"\n{name} lost a turn of {task} at {rate:g} Hz: {overrun}")
         for load, results in found.items():
             rounds = {name: np.array(rows) for name, rows in results.items() if rows}
             print_case(f"{task}, {rate:g} Hz, {load}", rounds)

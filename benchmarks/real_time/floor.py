@@ -1,7 +1,8 @@
 """The floor: empty rclpy nodes with our hops, messages and rates, on the fastest executor.
 
-python floor.py NODE STEERING KEEPER_RATE FOLLOWER_RATE PORT {objects,bytes}
+python floor.py NODE STEERING KEEPER_RATE FOLLOWER_RATE PORT {objects,bytes} BEAT
 
+The controller that steers ticks whole periods after BEAT, a time on the steady clock.
 With `bytes` it builds no message objects, as our nodes do not, and has no recorder at all.
 """
 
@@ -45,7 +46,7 @@ class Floor(Node):
         if name in CONTROLLERS:
             self.hear("odom", "anemometer", "wrench/achieved", "order")
             tick = self.sender(*[f"{name}/wrench"] * (name == steering))
-            self.create_timer(1 / rates[name], tick)
+            self.ticker = self.create_timer(1 / rates[name], tick)
             self.create_timer(0.5 if name == steering else 0.05, self.sender(f"{name}/report"))
         elif name == "safety_monitor":
             command = self.sender("thrusters/command", "wrench/achieved")
@@ -97,11 +98,15 @@ def sample(kind: Any) -> Any:
 
 
 if __name__ == "__main__":
-    name, steering, keeper_rate, follower_rate, port, messages = sys.argv[1:]
+    name, steering, keeper_rate, follower_rate, port, messages, beat = sys.argv[1:]
     rates = {"station_keeper": float(keeper_rate), "path_follower": float(follower_rate)}
     rclpy.init(args=["--ros-args", "--disable-external-lib-logs"])
     executor = EventsExecutor()
-    executor.add_node(Floor(name, steering, rates, port, messages == "bytes"))
+    executor.add_node(node := Floor(name, steering, rates, port, messages == "bytes"))
     settle(NODES[name].priority if name in NODES else 0)
+    if name == steering:
+        executor.spin_once(timeout_sec=0.0)
+        time.sleep((float(beat) - time.monotonic()) % (1 / rates[name]))
+        node.ticker.reset()
     while True:
         executor.spin_once(timeout_sec=1.0)

@@ -1,13 +1,19 @@
 """A long hold on the bench with every core busy, while the floor's controller ticks beside it.
 
+A virtual machine's host stalls one core at a time, and whether that makes a tick late depends on
+when the tick was due. So the two controllers share a core and a beat. The floor's priority is one
+higher, so that a slow tick of ours cannot make it late too.
+
 python benchmarks/real_time/soak.py [--minutes 30] [--rate 50] [--spinners 2]
 """
 
 import argparse
+import math
 import os
 import re
 import sys
 import time
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -24,8 +30,10 @@ from hil.bench.trial import bench_for, save_parameters
 from hil.load import cores_kept_busy
 from usv_control.graph import topics
 from usv_control.graph.parameters import SimulatorParameters
+from usv_control.graph.table import NODES
 from usv_control.logs.reader import Log
-from usv_control.nodes.isolation import private_domain
+from usv_control.nodes.isolation import keep_to_this_computer, private_domain
+from usv_control.safety.reports import KEEPER
 
 _SETTLING = 30.0
 _SAME_STALL = 0.1
@@ -34,6 +42,17 @@ _FLAT = 1.005
 
 def late_ticks(ticks: np.ndarray, rate: float) -> np.ndarray:
     return ticks[1:][np.diff(ticks) >= 2 / rate]
+
+
+def logged_ticks(folder: Path) -> np.ndarray:
+    log = Log(next(folder.glob("*.mcap")))
+    zero = 1e-9 * (log.parts[0].began_ns - log.parts[0].epoch_ns)
+    return np.array([zero + wrench.stamp for wrench in log.signals(topics.KEEPER_WRENCH)])
+
+
+def beat_of(ticks: np.ndarray, rate: float) -> float:
+    """Their mean place within a period, s."""
+    return float(np.angle(np.exp(1j * math.tau * rate * ticks).sum()) / (math.tau * rate))
 
 
 def main() -> None:
@@ -50,39 +69,44 @@ def main() -> None:
     )
     options = parser.parse_args()
     # Only its ticks are compared. Two whole stacks and the bench, at 200 Hz, outgrow two cores.
-    floor.NAMES = ("station_keeper",)
+    floor.NAMES = (KEEPER,)
     weather = SimulatorParameters(wind=8.0)
     bench = bench_for(load_layout("roboteq"), MISSIONS / "hold.yaml", weather)
     restart = (*StackSection().restart, "--arm")
+    keep_to_this_computer()
     with (
         TemporaryDirectory() as name,
         private_domain() as domain,
-        running("floor", "holding", options.rate) as beside,
         bench.running(folder := Path(name)),
+        ExitStack() as later,
     ):
         save_parameters(bench, folder / "boat.yaml", {"keeper.rate": options.rate})
         names = {"parameters": str(folder / "boat.yaml")}
         (stack := Stack(StackSection(restart=restart), folder, names, domain)).restart()
         time.sleep(_SETTLING)
+        beat = beat_of(logged_ticks(folder)[-500:], options.rate)
+        beside = later.enter_context(running("floor", "holding", options.rate, beat))
         ours = Running(beside.world, [stack._process.pid], folder)
+        core, priority = max(os.sched_getaffinity(0)), NODES[KEEPER].priority
+        ours.pin(KEEPER, core, priority)
+        beside.pin(KEEPER, core, priority + 1)
         memory, used, began = [], ours.processor_seconds(), time.monotonic()
         with cores_kept_busy(options.spinners), watching_the_cores() as stalls, hurried():
             for _ in range(11):
                 time.sleep(6 * options.minutes * bool(memory))
-                memory.append(ours.megabytes("Pss_Anon"))
+                memory.append(ours.private_megabytes())
         ended, said, lateness = time.monotonic(), stack.log, bench.lateness
         cores = (sum(ours.processor_seconds().values()) - sum(used.values())) / (ended - began)
         stack.end()
-        log = Log(next(folder.glob("*.mcap")))
-        zero = 1e-9 * (log.parts[0].began_ns - log.parts[0].epoch_ns)
-        ticks = np.array([zero + wrench.stamp for wrench in log.signals(topics.KEEPER_WRENCH)])
-        floors = np.array(beside.world.ticks)
+        ticks, floors = logged_ticks(folder), np.array(beside.world.ticks)
     ticks, floors = (t[(began < t) & (t < ended)] for t in (ticks, floors))
     late, floors_late = (late_ticks(t, options.rate) for t in (ticks, floors))
     ours_alone = [t for t in late if not (np.abs(floors_late - t) < _SAME_STALL).any()]
     warnings = re.findall(r"safety_monitor: warning: .*", said)
     faults = [text for text in warnings if not (len(late) and "ticks come late" in text)]
     print(f"{len(ticks)} ticks, the longest {1000 * np.diff(ticks).max():.1f} ms after its last")
+    lead = beat_of(ticks - beat_of(floors, options.rate), options.rate)
+    print(f"our beat is {1000 * lead:+.2f} ms from the floor's")
     print(f"a whole period late: ours {len(late)}, the floor's {len(floors_late)}")
     floors_alone = [t for t in floors_late if not (np.abs(late - t) < _SAME_STALL).any()]
     print(f"ours while the floor's was not: {len(ours_alone)}; the reverse: {len(floors_alone)}")

@@ -40,7 +40,7 @@ def follower_rate(task: str, rate: float) -> float:
 
 
 class Overrun(Exception):
-    """A stack does not steer, or has stopped. The text is its log."""
+    """A stack does not steer, or has stopped. The text ends with its log."""
 
 
 class Running:
@@ -54,6 +54,16 @@ class Running:
                 found += map(int, children.read_text().split())
         return found
 
+    def pin(self, node: str, core: int, priority: int) -> None:
+        (pid,) = (
+            pid
+            for pid in self.processes()
+            if node in Path(f"/proc/{pid}/cmdline").read_text().split("\0")
+        )
+        for thread in Path(f"/proc/{pid}/task").iterdir():
+            os.sched_setaffinity(int(thread.name), {core})
+            os.sched_setparam(int(thread.name), os.sched_param(priority))
+
     def processor_seconds(self) -> dict[int, float]:
         threads = {pid: Path(f"/proc/{pid}/task").glob("*/schedstat") for pid in self.processes()}
         return {
@@ -61,14 +71,22 @@ class Running:
             for pid, its in threads.items()
         }
 
-    def megabytes(self, kind: str = "Pss") -> float:
+    def megabytes(self) -> float:
         """Proportional set size: a page that several processes share counts once in all."""
-        rollups = (Path(f"/proc/{pid}/smaps_rollup").read_text() for pid in self.processes())
-        return sum(int(text.partition(f"{kind}:")[2].split()[0]) for text in rollups) / 1024
+        return self._megabytes("smaps_rollup", "Pss")
+
+    def private_megabytes(self) -> float:
+        """From a counter. To find the PSS the kernel walks every page, which holds up ticks."""
+        return self._megabytes("status", "RssAnon")
+
+    def _megabytes(self, file: str, row: str) -> float:
+        texts = (Path(f"/proc/{pid}/{file}").read_text() for pid in self.processes())
+        return sum(int(text.partition(f"{row}:")[2].split()[0]) for text in texts) / 1024
 
 
 @contextmanager
-def running(stack: str, task: str, rate: float) -> Iterator[Running]:
+def running(stack: str, task: str, rate: float, beat: float = 0.0) -> Iterator[Running]:
+    """A floor ticks whole periods after `beat`."""
     isolation.keep_to_this_computer()
     with ExitStack() as held:
         folder = Path(held.enter_context(TemporaryDirectory()))
@@ -77,7 +95,7 @@ def running(stack: str, task: str, rate: float) -> Iterator[Running]:
         card = Policy(shipped.MODELS / f"{VESSEL}.onnx").card.model_dump_json()
         log = held.enter_context((folder / "log").open("w"))
         leaders = []
-        for command in _commands(stack, task, rate, folder):
+        for command in _commands(stack, task, rate, beat, folder):
             process = subprocess.Popen(
                 [sys.executable, *map(str, command)],
                 env=os.environ | address.environment() | {"BENCH_CARD": card},
@@ -88,7 +106,7 @@ def running(stack: str, task: str, rate: float) -> Iterator[Running]:
             held.callback(process.wait)
             held.callback(process.kill if stack.startswith("floor") else process.terminate)
             leaders.append(process.pid)
-        patience = time.monotonic() + 60
+        patience = time.monotonic() + 120
         while len(world.ticks) < 30:
             if time.monotonic() > patience:
                 raise Overrun(f"{stack} did not start\n{(folder / 'log').read_text()}")
@@ -97,7 +115,7 @@ def running(stack: str, task: str, rate: float) -> Iterator[Running]:
         yield Running(world, leaders, folder / "log")
 
 
-def _commands(stack: str, task: str, rate: float, folder: Path) -> list[list[object]]:
+def _commands(stack: str, task: str, rate: float, beat: float, folder: Path) -> list[list[object]]:
     if stack.startswith("floor"):
         options = (
             STEERED_BY[task],
@@ -105,6 +123,7 @@ def _commands(stack: str, task: str, rate: float, folder: Path) -> list[list[obj
             follower_rate(task, rate),
             folder / "port",
             "objects" if stack == "floor" else "bytes",
+            beat,
         )
         return [[_HERE / "floor.py", name, *options] for name in floor.NAMES]
     thrusters = list(load_vessel(VESSEL).thruster_names)
