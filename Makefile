@@ -1,4 +1,5 @@
 BIN := .venv/bin
+NEWEST := $(file < .python-version)
 
 # Where ROS is sourced, its own Python and rclpy are used. Elsewhere the `ros` extra brings rclpy from
 # PyPI, where it has no build for a Python newer than the one in .python-version.
@@ -6,9 +7,9 @@ ifdef ROS_DISTRO
 PYTHON ?= python3
 VENV_OPTIONS := --system-site-packages
 EXTRAS := plot,study
-LIMITS := 'numpy<2; python_version < "3.13"'
+LIMITS := --requirement deploy/beside-ros.txt
 else
-PYTHON ?= $(or $(shell command -v python$(file < .python-version)),python3)
+PYTHON ?= $(or $(shell command -v python$(NEWEST)),python3)
 EXTRAS := ros,plot,study
 endif
 
@@ -62,8 +63,8 @@ $(MICROPYTHON)/bin/micropython:
 		"micropython>=1.22"
 
 .venv/sailing: setup.py
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info >= (3, 15) and \
-		"rclpy and onnxruntime have no build for this Python yet; install Python 3.14")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info[:2] > tuple(map(int, "$(NEWEST)".split("."))) and \
+		"rclpy and onnxruntime have no build for this Python yet; install Python $(NEWEST)")'
 	$(PYTHON) -m venv $(VENV_OPTIONS) .venv
 	$(BIN)/pip install --quiet -e ".[$(EXTRAS)]" $(LIMITS)
 	touch $@

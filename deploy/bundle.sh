@@ -32,12 +32,11 @@ if [[ $extras == *ros* ]]; then
     # It needs empy, which is pure Python but has no wheel on PyPI.
     "$python" -m pip wheel --quiet --no-deps --use-pep517 --wheel-dir "$work" empy
 fi
-# Humble's and Jazzy's message modules are built against numpy 1, which ends at Python 3.12.
-numpy='numpy<2; python_version < "3.13"'
 "$python" -m pip download --quiet --only-binary :all: "${platforms[@]}" --find-links "$work" \
-    --dest "$work/bundle/wheels" "$(echo "$work"/usv_control-*.whl)$extras" "$numpy"
+    --dest "$work/bundle/wheels" "$(echo "$work"/usv_control-*.whl)$extras" \
+    --requirement "$here/beside-ros.txt"
 
-printf '%s\n' "usv_control$extras" "$numpy" >"$work/bundle/requirements.txt"
+echo "usv_control$extras" | cat - "$here/beside-ros.txt" >"$work/bundle/requirements.txt"
 "$python" -c "import sys; print('Python %d.%d on $machine' % sys.version_info[:2])" >"$work/bundle/target"
 cp "$here/install.sh" "$here/usv@.service" "$work/bundle"
 mv "$work/bundle" "$folder"
