@@ -127,6 +127,12 @@ def test_late_and_shuffled_readings_end_in_the_same_estimate():
     assert estimates[1] == pytest.approx(estimates[0], abs=0.01)
 
 
+def test_thrust_that_comes_quicker_than_the_drives_can_follow_is_thinned():
+    usual = list(readings(voyage(0), 10, 0.02, imu=False))
+    between = [(now, "thrust", (StampedWrench(now, push),)) for now, *_, push in voyage(0)[1::2]]
+    assert (errors_of(voyage(0), usual + between) == errors_of(voyage(0), usual)).all()
+
+
 def test_fixes_that_come_late_do_not_leave_the_estimate_behind():
     late = [
         (stamp + 0.3 * (method == "position"), method, arguments)

@@ -30,6 +30,8 @@ LATEST_ARRIVAL = 1.5
 """A reading that is older than the newest by more than this is dropped."""
 _LONGEST_STEP = 0.05
 _LONGEST_GAP = 10.0
+_SHORTEST_THRUST = 0.014
+"""Drives smooth quicker commands away, and each that is filed is redone after every late fix."""
 _USELESS_SD = 1000.0
 _FASTEST_TURN, _HARDEST_KNOCK = 10.0, 200.0
 
@@ -43,6 +45,7 @@ class Navigator:
         self._hull, self._sensors, self._mounts = vessel.hull, vessel.sensors, Mounts(vessel)
         self._drive_lag = vessel.drive_lag
         self._jitter, self._compass = _Jitter(), FrozenCompass(vessel.hull)
+        self._thrust_stamp = -math.inf
         self._readings: list[Reading] = []
         self._beliefs: list[Belief] = []
         """After each reading."""
@@ -77,7 +80,9 @@ class Navigator:
             self._file(inertial)
 
     def thrust(self, achieved: StampedWrench) -> None:
-        if math.isfinite(sum(achieved.wrench)):
+        too_soon = 0.0 < achieved.stamp - self._thrust_stamp < _SHORTEST_THRUST
+        if math.isfinite(sum(achieved.wrench)) and not too_soon:
+            self._thrust_stamp = achieved.stamp
             self._compass.moment(achieved.wrench.yaw)
             self._file(Thrust(achieved.stamp, achieved.wrench))
 
