@@ -14,6 +14,10 @@ from numpy.typing import NDArray
 Points: TypeAlias = NDArray[np.float64]
 """One row of x and y for each point."""
 
+Pair: TypeAlias = tuple[float, float]
+Triple: TypeAlias = tuple[float, float, float]
+"""For values that are unpacked at once. A named tuple takes eight times as long to build."""
+
 
 class Vector(NamedTuple):
     x: float

@@ -14,7 +14,7 @@ from collections.abc import Collection
 from usv_control.control.azimuths import lean_together, steer
 from usv_control.control.least_squares import Column, dot, multiplier, solve_bounded
 from usv_control.kernels import kernel
-from usv_control.signals import NO_WRENCH, Vector, Wrench
+from usv_control.signals import NO_WRENCH, Pair, Triple, Wrench
 from usv_control.vessel.description import Vessel
 from usv_control.vessel.frames import clip
 from usv_control.vessel.propulsion import (
@@ -91,7 +91,7 @@ def allocate(propulsion: Propulsion, drives: Drives, demand: Wrench, dt: float) 
         banded = banded or thruster.dead_band > 0.0
         pausing = pausing or thruster.reversal_pause > 0.0
     demand = _within_reason(demand, len(thrusters) * strongest, propulsion.lever)
-    give = Wrench(_FORCE_GIVE, _FORCE_GIVE, _MOMENT_GIVE * propulsion.lever**2)
+    give = (_FORCE_GIVE, _FORCE_GIVE, _MOMENT_GIVE * propulsion.lever**2)
 
     planned = [0.0] * len(thrusters)
     if steered or propulsion.power_limit < math.inf:
@@ -101,7 +101,7 @@ def allocate(propulsion: Propulsion, drives: Drives, demand: Wrench, dt: float) 
             for k, thruster in enumerate(thrusters):
                 planned[k] = steer(thruster, drives, k, forces[k], propulsion, dt)
             moment_give = _STEERED_MOMENT_GIVE * propulsion.lever**2
-            give = Wrench(_STEERED_FORCE_GIVE, _STEERED_FORCE_GIVE, moment_give)
+            give = (_STEERED_FORCE_GIVE, _STEERED_FORCE_GIVE, moment_give)
 
     columns = []
     for k, thruster in enumerate(thrusters):
@@ -132,8 +132,8 @@ def _within_reason(demand: Wrench, all_thrust: float, lever: float) -> Wrench:
 
 @kernel
 def _plan(
-    propulsion: Propulsion, drives: Drives, strongest: float, give: Wrench, demand: Wrench
-) -> tuple[Wrench, list[Vector]]:
+    propulsion: Propulsion, drives: Drives, strongest: float, give: Triple, demand: Wrench
+) -> tuple[Wrench, list[Pair]]:
     """The share of `demand` that can be met, and each thruster's force along and across itself."""
     columns = []
     for k, thruster in enumerate(propulsion.thrusters):
@@ -163,11 +163,11 @@ def _plan(
 
 @kernel
 def _fix_one_at_its_stop(
-    propulsion: Propulsion, drives: Drives, forces: list[Vector], columns: list[Column]
+    propulsion: Propulsion, drives: Drives, forces: list[Pair], columns: list[Column]
 ) -> bool:
     """Plan with a narrow azimuth as fixed if `forces` would turn it past its stop, and say so."""
     for k, thruster in enumerate(propulsion.thrusters):
-        turn = forces[k].x * forces[k].y
+        turn = forces[k][0] * forces[k][1]
         stop = thruster.max_azimuth if turn > 0.0 else thruster.min_azimuth
         narrow = thruster.max_azimuth - thruster.min_azimuth < math.pi
         if narrow and turn != 0.0 and abs(stop - drives.azimuth[k]) < _AT_STOP:
@@ -177,25 +177,25 @@ def _fix_one_at_its_stop(
 
 
 @kernel
-def _wrench_of(columns: list[Column], forces: list[Vector]) -> Wrench:
+def _wrench_of(columns: list[Column], forces: list[Pair]) -> Wrench:
     surge = sway = yaw = 0.0
     for k, (along, across) in enumerate(forces):
         first, second = columns[2 * k].unit, columns[2 * k + 1].unit
-        surge += along * first.surge + across * second.surge
-        sway += along * first.sway + across * second.sway
-        yaw += along * first.yaw + across * second.yaw
+        surge += along * first[0] + across * second[0]
+        sway += along * first[1] + across * second[1]
+        yaw += along * first[2] + across * second[2]
     return Wrench(surge, sway, yaw)
 
 
 @kernel
-def _least_norm(columns: list[Column], give: Wrench, wrench: Wrench) -> list[Vector]:
+def _least_norm(columns: list[Column], give: Triple, wrench: Wrench) -> list[Pair]:
     price = multiplier(columns, [0] * len(columns), give, wrench)
     parts = [column.weight * dot(column.unit, price) for column in columns]
-    return [Vector(parts[k], parts[k + 1]) for k in range(0, len(parts), 2)]
+    return [(parts[k], parts[k + 1]) for k in range(0, len(parts), 2)]
 
 
 @kernel
-def _largest_fitting_share(propulsion: Propulsion, start: list[Vector], end: list[Vector]) -> float:
+def _largest_fitting_share(propulsion: Propulsion, start: list[Pair], end: list[Pair]) -> float:
     low, high = 0.0, 1.0
     for _ in range(_BISECTIONS):
         middle = (low + high) / 2
@@ -207,12 +207,13 @@ def _largest_fitting_share(propulsion: Propulsion, start: list[Vector], end: lis
 
 
 @kernel
-def _fits(propulsion: Propulsion, start: list[Vector], end: list[Vector], share: float) -> bool:
+def _fits(propulsion: Propulsion, start: list[Pair], end: list[Pair], share: float) -> bool:
     """Whether the forces `share` of the way from `start` to `end` can be had."""
     power = 0.0
     for k, thruster in enumerate(propulsion.thrusters):
-        along = start[k].x + share * (end[k].x - start[k].x)
-        size = math.hypot(along, start[k].y + share * (end[k].y - start[k].y))
+        (along, across), (last_along, last_across) = start[k], end[k]
+        along += share * (last_along - along)
+        size = math.hypot(along, across + share * (last_across - across))
         astern = along < 0.0 < thruster.reverse
         if thruster.azimuth_rate > 0.0 and size > (
             thruster.reverse if astern else thruster.forward
@@ -233,7 +234,7 @@ def _without_ramps(thrusters: tuple[Thruster, ...], columns: list[Column]) -> li
 
 @kernel
 def _let_pauses_run(
-    thrusters: tuple[Thruster, ...], columns: list[Column], give: Wrench, demand: Wrench
+    thrusters: tuple[Thruster, ...], columns: list[Column], give: Triple, demand: Wrench
 ) -> None:
     """Keep each thruster that has a reversal pause to the side on which it is wanted in the end.
 
@@ -249,7 +250,7 @@ def _let_pauses_run(
 
 @kernel
 def _avoid_dead_bands(
-    thrusters: tuple[Thruster, ...], columns: list[Column], give: Wrench, demand: Wrench
+    thrusters: tuple[Thruster, ...], columns: list[Column], give: Triple, demand: Wrench
 ) -> None:
     """Pin each thrust that would fall in its dead band to zero or the edge, whichever is nearer.
 

@@ -1,9 +1,9 @@
-"""Where steerable thrusters should point. Forces here have x along a thruster and y across it."""
+"""Where steerable thrusters should point. Each force here is along its thruster, then across."""
 
 import math
 
 from usv_control.kernels import kernel
-from usv_control.signals import Vector, Wrench
+from usv_control.signals import Pair, Wrench
 from usv_control.vessel.frames import clip, to_body
 from usv_control.vessel.propulsion import Drives, Propulsion, Thruster, azimuth_window
 
@@ -17,11 +17,15 @@ _STILLNESS = 5.0
 _LOYALTY = 0.35
 _STOP_COST = 1.5 * math.pi
 """Of working at a stop. It outweighs half a turn within 30° of it."""
+_WAYS_TO_POINT = tuple(
+    (half_turns * math.pi, half_turns % 2 == 1) for half_turns in (0, -1, 1, -2, 2)
+)
+"""From a force's direction, and whether that is astern. The likeliest come first."""
 
 
 @kernel
 def lean_together(
-    propulsion: Propulsion, drives: Drives, demand: Wrench, forces: list[Vector]
+    propulsion: Propulsion, drives: Drives, demand: Wrench, forces: list[Pair]
 ) -> None:
     """Add forces along the lines between the azimuths, which cancel, and which fade under load.
 
@@ -31,38 +35,44 @@ def lean_together(
     free = [k for k, thruster in enumerate(thrusters) if _turns_abeam(thruster)]
     if len(free) < 2:
         return
-    most = _LEAN * propulsion.negligible_thrust
-    x, y = 0.0, 0.0
+    most, count = _LEAN * propulsion.negligible_thrust, len(free)
+    x = y = total = busiest = reach = heaviest = 0.0
+    lightest, loads = math.inf, [math.hypot(along, across) for along, across in forces]
     for k in free:
-        x, y = x + thrusters[k].x / len(free), y + thrusters[k].y / len(free)
-        most = min(most, _LEAN_SHARE * thrusters[k].forward)
-    reach = max([math.hypot(x - thrusters[k].x, y - thrusters[k].y) for k in free]) + 1e-9
+        thruster, load = thrusters[k], loads[k]
+        x, y, total = x + thruster.x / count, y + thruster.y / count, total + load
+        most = min(most, _LEAN_SHARE * thruster.forward)
+        busiest = max(busiest, load / thruster.forward)
+        lightest, heaviest = min(lightest, load), max(heaviest, load)
+    for k in free:
+        reach = max(reach, math.hypot(x - thrusters[k].x, y - thrusters[k].y) + 1e-9)
     inward = [
         to_body(t.mounting + drives.azimuth[k], (x - t.x) / reach, (y - t.y) / reach)
         for k, t in enumerate(thrusters)
     ]
     size = math.hypot(math.hypot(demand.surge, demand.sway), demand.yaw / propulsion.lever)
-    loads = [math.hypot(forces[k].x, forces[k].y) for k in free]
-    load = max(min(loads), max(loads) / 3.0)
-    busiest = max([loads[i] / thrusters[k].forward for i, k in enumerate(free)])
+    load = max(lightest, heaviest / 3.0)
     fade = max(0.0, 1.0 - busiest**4) / (1.0 + (load / (2.0 * most)) ** 6)
 
     # Inward or outward: whichever relieves the busier thruster, with a liking for the present way.
     favour = 0.0
-    for i, k in enumerate(free):
-        favour -= (forces[k].x * inward[k].x + forces[k].y * inward[k].y) * loads[i]
-        pushing = drives.thrust[k] if thrusters[k].reverse > 0.0 else loads[i]
-        favour += _LOYALTY * pushing * inward[k].x * sum(loads) / len(free)
+    for k in free:
+        (along, across), (in_along, in_across) = forces[k], inward[k]
+        favour -= (along * in_along + across * in_across) * loads[k]
+        pushing = drives.thrust[k] if thrusters[k].reverse > 0.0 else loads[k]
+        favour += _LOYALTY * pushing * in_along * total / count
     lean, weight = math.copysign(min(fade * most, _LEAN_PER_DEMAND * size), favour), 1.0
 
     # Least squares between that lean and the one that needs no azimuth to turn.
     for k in free:
-        if forces[k].x > 0.0 or thrusters[k].reverse > 0.0:
-            lean -= _STILLNESS * fade * inward[k].y * forces[k].y
-            weight += _STILLNESS * fade * inward[k].y ** 2
+        (along, across), (_, in_across) = forces[k], inward[k]
+        if along > 0.0 or thrusters[k].reverse > 0.0:
+            lean -= _STILLNESS * fade * in_across * across
+            weight += _STILLNESS * fade * in_across**2
     lean /= weight
     for k in free:
-        forces[k] = Vector(forces[k].x + lean * inward[k].x, forces[k].y + lean * inward[k].y)
+        (along, across), (in_along, in_across) = forces[k], inward[k]
+        forces[k] = (along + lean * in_along, across + lean * in_across)
 
 
 @kernel
@@ -73,27 +83,30 @@ def _turns_abeam(thruster: Thruster) -> bool:
 
 @kernel
 def steer(
-    thruster: Thruster, drives: Drives, k: int, force: Vector, propulsion: Propulsion, dt: float
+    thruster: Thruster, drives: Drives, k: int, force: Pair, propulsion: Propulsion, dt: float
 ) -> float:
     """Turn thruster `k` toward `force`, and return the part of it that then lies along it."""
+    along, across = force
     if thruster.azimuth_rate == 0.0:
-        return force.x
-    azimuth, size = drives.azimuth[k], math.hypot(force.x, force.y)
-    direction = azimuth + math.atan2(force.y, force.x)
+        return along
+    azimuth, size = drives.azimuth[k], math.hypot(along, across)
+    direction = azimuth + math.atan2(across, along)
+    least, most = thruster.min_azimuth, thruster.max_azimuth
     loaded = min(1.0, size / (_LEAN * propulsion.negligible_thrust))
     target, least_cost = azimuth, math.inf
-    for half_turns in range(-2, 3):
-        astern = half_turns % 2 == 1
-        if astern and thruster.reverse == 0.0:
+    for offset, astern in _WAYS_TO_POINT:
+        ideal = direction + offset
+        # No way costs less than its turn.
+        if abs(ideal - azimuth) >= least_cost or (astern and thruster.reverse == 0.0):
             continue
-        ideal = direction + half_turns * math.pi
-        reachable = clip(ideal, thruster.min_azimuth, thruster.max_azimuth)
+        reachable = clip(ideal, least, most)
         cost = abs(reachable - azimuth) + 10.0 * abs(ideal - reachable)
         if astern and abs(reachable) > math.pi / 2:
             # Facing backward and running astern wastes thrust, so a heavy load turns it round.
-            cost += 4.0 * math.pi * size * (1.0 / thruster.reverse - 1.0 / thruster.forward)
+            waste = max(0.0, 1.0 / thruster.reverse - 1.0 / thruster.forward)
+            cost += 4.0 * math.pi * size * waste
         # At a stop it can steer to one side only, so a load that may last takes it away.
-        room = min(thruster.max_azimuth - reachable, reachable - thruster.min_azimuth)
+        room = min(most - reachable, reachable - least)
         cost += _STOP_COST * loaded * max(0.0, 1.0 - room / (math.pi / 2))
         if cost < least_cost:
             target, least_cost = reachable, cost

@@ -2,7 +2,8 @@
 
 import math
 
-from usv_control.signals import NO_WRENCH, Wrench
+from usv_control.signals import NO_WRENCH, Triple, Wrench
+from usv_control.vessel.wrenches import minus, plus
 
 FADE_TIME = 0.3
 
@@ -12,16 +13,14 @@ class Handover:
 
     def __init__(self) -> None:
         self._source = ""
-        self._offset = NO_WRENCH
+        self._offset: Triple = NO_WRENCH
 
     def blend(self, source: str, wrench: Wrench, previous: Wrench, dt: float) -> Wrench:
         """`wrench` from the law called `source`; `previous` is what the boat was last given."""
         if source != self._source:
             self._source = source
-            self._offset = Wrench(*(old - new for old, new in zip(previous, wrench, strict=True)))
+            self._offset = minus(previous, wrench)
         keep = math.exp(-dt / FADE_TIME)
         surge, sway, yaw = self._offset
-        offset = self._offset = Wrench(keep * surge, keep * sway, keep * yaw)
-        return Wrench(
-            wrench.surge + offset.surge, wrench.sway + offset.sway, wrench.yaw + offset.yaw
-        )
+        self._offset = (keep * surge, keep * sway, keep * yaw)
+        return plus(wrench, self._offset)

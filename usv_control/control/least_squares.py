@@ -7,14 +7,14 @@ active-set step is one symmetric 3 x 3 solve, however many thrusters there are.
 from typing import NamedTuple
 
 from usv_control.kernels import kernel
-from usv_control.signals import Wrench
+from usv_control.signals import Triple
 from usv_control.vessel.frames import clip
 
 
 class Column(NamedTuple):
     """One unknown: its wrench for each unit, how freely it is used, its bounds, its best value."""
 
-    unit: Wrench
+    unit: Triple
     weight: float
     low: float
     high: float
@@ -22,12 +22,12 @@ class Column(NamedTuple):
 
 
 @kernel
-def dot(a: Wrench, b: Wrench) -> float:
-    return a.surge * b.surge + a.sway * b.sway + a.yaw * b.yaw
+def dot(a: Triple, b: Triple) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
 @kernel
-def multiplier(columns: list[Column], pinned: list[int], give: Wrench, wanted: Wrench) -> Wrench:
+def multiplier(columns: list[Column], pinned: list[int], give: Triple, wanted: Triple) -> Triple:
     """λ of (B·W·Bᵀ + diag(give))·λ = wanted, over the columns that are not pinned."""
     xx, yy, nn = give
     xy = xn = yn = 0.0
@@ -35,24 +35,22 @@ def multiplier(columns: list[Column], pinned: list[int], give: Wrench, wanted: W
         if pinned[k] == 0:
             x, y, n = column.unit
             weight = column.weight
-            xx += weight * x * x
-            xy += weight * x * y
-            xn += weight * x * n
-            yy += weight * y * y
-            yn += weight * y * n
-            nn += weight * n * n
+            wx, wy = weight * x, weight * y
+            xx, xy, xn = xx + wx * x, xy + wx * y, xn + wx * n
+            yy, yn, nn = yy + wy * y, yn + wy * n, nn + weight * n * n
     # Elimination in this order is a Cholesky factorisation, so it is stable without pivoting.
     y_by_x, n_by_x = xy / xx, xn / xx
     yy, yn = yy - y_by_x * xy, yn - y_by_x * xn
     n_by_y = yn / yy
-    sway = wanted.sway - y_by_x * wanted.surge
-    yaw = (wanted.yaw - n_by_x * wanted.surge - n_by_y * sway) / (nn - n_by_x * xn - n_by_y * yn)
+    surge, sway, yaw = wanted
+    sway -= y_by_x * surge
+    yaw = (yaw - n_by_x * surge - n_by_y * sway) / (nn - n_by_x * xn - n_by_y * yn)
     sway = (sway - yn * yaw) / yy
-    return Wrench((wanted.surge - xy * sway - xn * yaw) / xx, sway, yaw)
+    return (surge - xy * sway - xn * yaw) / xx, sway, yaw
 
 
 @kernel
-def solve_bounded(columns: list[Column], give: Wrench, wanted: Wrench) -> list[float]:
+def solve_bounded(columns: list[Column], give: Triple, wanted: Triple) -> list[float]:
     """Minimise Σ (x - preferred)² / weight + Σ (wanted - B·x)² / give within the bounds."""
     count = len(columns)
     values = [clip(column.preferred, column.low, column.high) for column in columns]
@@ -60,11 +58,9 @@ def solve_bounded(columns: list[Column], give: Wrench, wanted: Wrench) -> list[f
     for _ in range(4 * count):
         surge, sway, yaw = wanted
         for k, column in enumerate(columns):
-            base = values[k] if pinned[k] else column.preferred
-            surge -= base * column.unit.surge
-            sway -= base * column.unit.sway
-            yaw -= base * column.unit.yaw
-        price = multiplier(columns, pinned, give, Wrench(surge, sway, yaw))
+            base, (x, y, n) = values[k] if pinned[k] else column.preferred, column.unit
+            surge, sway, yaw = surge - base * x, sway - base * y, yaw - base * n
+        price = multiplier(columns, pinned, give, (surge, sway, yaw))
         best = [column.preferred + column.weight * dot(column.unit, price) for column in columns]
         if not _advance(columns, best, values, pinned) and not _release(best, values, pinned):
             break

@@ -114,10 +114,12 @@ def _measure(axis: WaveFilter, slow: int, wave: int, measured: float, noise: flo
     evidence[0] += innovation * shift / variance
     evidence[1] += shift * shift / variance
     for i in range(5):
-        gain, r = link[i] / variance, p[i]
-        x[i] += gain * innovation
-        dx[i] -= gain * shift
-        p[i] = (r[0] - gain * a, r[1] - gain * b, r[2] - gain * c, r[3] - gain * d, r[4] - gain * e)
+        gain = link[i] / variance
+        if gain != 0.0:  # In flat water, the waves' rows have none.
+            x[i] += gain * innovation
+            dx[i] -= gain * shift
+            pa, pb, pc, pd, pe = p[i]
+            p[i] = (pa - gain * a, pb - gain * b, pc - gain * c, pd - gain * d, pe - gain * e)
 
 
 @kernel

@@ -21,8 +21,7 @@ _HEADER_SIZE = 4
 _SIZE = {"?": 1, "b": 1, "B": 1, "H": 2, "i": 4, "I": 4, "f": 4, "d": 8}
 _LENGTH = {order: struct.Struct(f"{order}I").unpack_from for order in "<>"}
 # By the offset within a word.
-_PADDED_LENGTH = [struct.Struct(f"<{-offset % 4}xI").pack for offset in range(4)]
-_PADDED_STAMP_AND_LENGTH = [struct.Struct(f"<{-offset % 4}xiiI").pack for offset in range(4)]
+_PADDED_STAMP = [struct.Struct(f"<{-offset % 4}xii").pack for offset in range(4)]
 
 UNREADABLE = (ValueError, IndexError, struct.error)
 """What decoding raises when the bytes are not such a message."""
@@ -94,9 +93,12 @@ class Writer:
         if values:
             self.data += _layout("<", code, len(values), len(self.data) & 7).pack(*values)
 
+    def packed_doubles(self, doubles: bytes) -> None:
+        self.data += bytes((_HEADER_SIZE - len(self.data)) % 8) + doubles
+
     def array(self, values: NDArray[np.float64]) -> None:
         if values.size:
-            self.data += bytes((_HEADER_SIZE - len(self.data)) % 8) + values.astype("<f8").tobytes()
+            self.packed_doubles(values.astype("<f8").tobytes())
 
     def sequence(self, code: str, values: Sequence[float]) -> None:
         count = len(values)
@@ -104,17 +106,19 @@ class Writer:
 
     def string(self, text: str | bytes) -> None:
         encoded = text.encode() if isinstance(text, str) else text
-        self.data += _PADDED_LENGTH[len(self.data) & 3](len(encoded) + 1) + encoded + b"\0"
+        self.data += (
+            _layout("<", "I", 1, len(self.data) & 7).pack(len(encoded) + 1) + encoded + b"\0"
+        )
 
     def names(self, names: tuple[str, ...]) -> None:
         self.data += bytes(-len(self.data) % 4) + _packed_names(names)
 
     def header(self, stamp: float, frame: str) -> None:
-        encoded = frame.encode()
         seconds, fraction = divmod(stamp + self.epoch, 1.0)
         nanoseconds = min(round(fraction * 1e9), 999_999_999)
-        pack = _PADDED_STAMP_AND_LENGTH[len(self.data) & 3]
-        self.data += pack(int(seconds), nanoseconds, len(encoded) + 1) + encoded + b"\0"
+        self.data += _PADDED_STAMP[len(self.data) & 3](int(seconds), nanoseconds) + _packed_frame(
+            frame
+        )
 
 
 @lru_cache(maxsize=1024)
@@ -128,6 +132,13 @@ def _sequence_layout(code: str, count: int, offset: int) -> struct.Struct:
     length = _layout("<", "I", 1, offset)
     values = _layout("", code, count, offset + length.size).format if count else ""
     return struct.Struct(length.format + values)
+
+
+@lru_cache(maxsize=16)
+def _packed_frame(frame: str) -> bytes:
+    writer = Writer(0.0, "")
+    writer.string(frame)
+    return bytes(writer.data[_HEADER_SIZE:])
 
 
 @lru_cache(maxsize=16)

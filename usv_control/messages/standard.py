@@ -1,6 +1,7 @@
 """The signals that travel as ROS's standard messages."""
 
 import math
+import struct
 from collections.abc import Sequence
 from typing import Any
 
@@ -27,7 +28,8 @@ from usv_control.signals import (
 from usv_control.vessel.frames import quaternion_of, yaw_of
 
 _X_VARIANCE, _Y_VARIANCE, _YAW_VARIANCE = 0, 7, 35
-_NO_COVARIANCE = (0.0,) * 36
+_VARIANCES_AND_TWIST = struct.Struct("<d48xd216xd 2d24xd 288x")
+"""Of odometry's 78 doubles after its pose, all but these six are zero."""
 
 
 def _read_pose(reader: Reader) -> Pose:
@@ -53,14 +55,13 @@ def _read_odometry(reader: Reader) -> Odometry:
 
 
 def _write_odometry(writer: Writer, odometry: Odometry) -> None:
-    surge, sway, yaw_rate = odometry.velocity
-    covariance = list(_NO_COVARIANCE)
-    covariance[_X_VARIANCE] = covariance[_Y_VARIANCE] = odometry.position_sd**2
-    covariance[_YAW_VARIANCE] = odometry.heading_sd**2
+    position, heading = odometry.position_sd**2, odometry.heading_sd**2
     writer.header(odometry.stamp, odometry.frame)
     writer.string(odometry.body_frame)
     _write_pose(writer, odometry.pose)
-    writer.values("d", *covariance, surge, sway, 0.0, 0.0, 0.0, yaw_rate, *_NO_COVARIANCE)
+    writer.packed_doubles(
+        _VARIANCES_AND_TWIST.pack(position, position, heading, *odometry.velocity)
+    )
 
 
 def _read_air(reader: Reader) -> Air:

@@ -3,7 +3,7 @@
 import math
 
 from usv_control.safety.parameters import SafetyParameters
-from usv_control.signals import NO_WRENCH, Odometry, Vector
+from usv_control.signals import NO_WRENCH, Odometry
 from usv_control.vessel.description import Vessel
 from usv_control.vessel.frames import to_earth, wrap
 
@@ -24,17 +24,18 @@ class Continuity:
         self.start_afresh()
 
     def start_afresh(self) -> None:
-        self._slip = Vector(0.0, 0.0)
+        self._slip = (0.0, 0.0)
         """How far the position has lately moved otherwise than its velocity says."""
         self._unanswered = 0.0
         """Seconds for which a change of thrust has left the pose exactly as it was."""
 
     def flaw(self, last: Odometry, new: Odometry) -> str:
         dt, limits, repeated = new.stamp - last.stamp, self._limits, new.pose == last.pose
-        east, north = to_earth(last.pose.yaw, last.velocity.surge * dt, last.velocity.sway * dt)
-        miss = Vector(new.pose.x - last.pose.x - east, new.pose.y - last.pose.y - north)
+        (x, y, yaw), (surge, sway, yaw_rate) = last.pose, last.velocity
+        east, north = to_earth(yaw, surge * dt, sway * dt)
+        miss = (new.pose.x - x - east, new.pose.y - y - north)
         keep = 1.0 if repeated else math.exp(-dt / _SLIP_MEMORY)
-        self._slip = Vector(keep * self._slip.x + miss.x, keep * self._slip.y + miss.y)
+        self._slip = (keep * self._slip[0] + miss[0], keep * self._slip[1] + miss[1])
         slipped = math.hypot(*self._slip) > limits.max_position_jump + 2.0 * new.position_sd
         if self._is_frozen(repeated, dt) or (repeated and slipped):
             return "odometry repeats the same pose; check its driver"
@@ -44,7 +45,7 @@ class Continuity:
         if slipped:
             self.start_afresh()
             return "the position and the velocity disagree; the twist must be in the boat's axes"
-        turn = abs(math.degrees(wrap(new.pose.yaw - last.pose.yaw - last.velocity.yaw_rate * dt)))
+        turn = abs(math.degrees(wrap(new.pose.yaw - yaw - yaw_rate * dt)))
         if turn > limits.max_heading_jump_deg:
             return f"the heading jumped by {turn:.0f}°; check the compass"
         return ""

@@ -26,6 +26,12 @@ def is_possible(odometry: Odometry) -> bool:
     )
 
 
+def _why_impossible(odometry: Odometry) -> str:
+    if 4 * MAX_RANGE < abs(odometry.pose.x) + abs(odometry.pose.y) < math.inf:
+        return "the boat is far from the map's origin; correct `datum`, or the mission's origin"
+    return "odometry is not finite, or not possible for a boat; check its source"
+
+
 class Navigation:
     def __init__(
         self, vessel: Vessel, limits: SafetyParameters, frame: str, body_frame: str
@@ -82,10 +88,8 @@ class Navigation:
         for found, wanted in (odometry.frame, self._frame), (odometry.body_frame, self._body_frame):
             if found and found != wanted:
                 return f"odometry is in frame '{found:.40}', not '{wanted}'; set `frames`"
-        if 4 * MAX_RANGE < abs(odometry.pose.x) + abs(odometry.pose.y) < math.inf:
-            return "the boat is far from the map's origin; correct `datum`, or the mission's origin"
         if not is_possible(odometry):
-            return "odometry is not finite, or not possible for a boat; check its source"
+            return _why_impossible(odometry)
         if not odometry.position_sd <= limits.max_position_sd:
             return "the position is too uncertain; check the GNSS receiver"
         if not odometry.heading_sd <= math.radians(limits.max_heading_sd_deg):

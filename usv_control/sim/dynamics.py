@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from usv_control.kernels import Row, kernel
-from usv_control.signals import NO_WRENCH, Pose, Vector, Velocity, Wrench
+from usv_control.signals import NO_WRENCH, Pose, Triple, Vector, Velocity, Wrench
 from usv_control.vessel.frames import clip, to_body, to_earth, wrap
 from usv_control.vessel.hull import Hull, acceleration, resistance, wind_load
 from usv_control.vessel.propulsion import Propulsion, past_dead_band, unit_wrench
@@ -60,10 +60,8 @@ def actuate(
             turn = clip(turn, -most, most)
             actuators.azimuth[k] += turn
             angle += turn * (1.0 - 0.5 * abs(turn) / most)
-        unit = unit_wrench(thruster, angle)
-        surge += mean * unit.surge
-        sway += mean * unit.sway
-        yaw += mean * unit.yaw
+        x, y, n = unit_wrench(thruster, angle)
+        surge, sway, yaw = surge + mean * x, sway + mean * y, yaw + mean * n
     if propulsion.delay == 0.0:
         return Wrench(surge, sway, yaw)
     return _delayed(actuators.in_transit, Wrench(surge, sway, yaw), propulsion.delay / dt)
@@ -112,7 +110,7 @@ def advance(
 @kernel
 def _acceleration(
     hull: Hull, yaw: float, velocity: Velocity, thrust: Wrench, around: Surroundings
-) -> tuple[float, float, float]:
+) -> Triple:
     u, v, r = velocity
     current = to_body(yaw, around.current.x, around.current.y)
     water = resistance(hull, u - current.x, v - current.y, r)
@@ -120,7 +118,7 @@ def _acceleration(
     waves = to_body(yaw, around.waves.surge, around.waves.sway)
     du, dv, dr = acceleration(
         hull.inertia,
-        Wrench(
+        (
             thrust.surge + wind.surge + waves.x - water.surge,
             thrust.sway + wind.sway + waves.y - water.sway,
             thrust.yaw + wind.yaw + around.waves.yaw - water.yaw,

@@ -277,7 +277,7 @@ class Vessel(Section):
                 raise ValueError(f"thrusters[{k}]: power is needed, because power_limit is set")
         thrusters = self.propulsion.thrusters
         arms = [
-            unit_wrench(t, a).yaw for t in thrusters for a in (t.min_azimuth / 4, t.max_azimuth / 4)
+            unit_wrench(t, a)[2] for t in thrusters for a in (t.min_azimuth / 4, t.max_azimuth / 4)
         ]
         if max(map(abs, arms)) < self.length / 100:
             raise ValueError("thrusters: none of them can turn the boat; check x, y and angle_deg")

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from usv_control.kernels import Row, kernel
-from usv_control.signals import Vector, Velocity, Wrench
+from usv_control.signals import Triple, Vector, Velocity, Wrench
 from usv_control.vessel.frames import to_body, to_earth
 
 OUTLINE = ((0.5, 0.0), (0.2, 0.24), (-0.5, 0.24), (-0.5, -0.24), (0.2, -0.24), (0.5, 0.0))
@@ -53,17 +53,16 @@ class Hull(NamedTuple):
 @kernel
 def resistance(hull: Hull, u: float, v: float, r: float) -> Wrench:
     """The wrench that keeps up velocity (u, v, r) through the water: drag and Coriolis terms."""
-    inertia, drag = hull.inertia, hull.drag
+    inertia = hull.inertia
+    x_u, xu_u, y_v, yv_v, n_r, nr_r, y_r, yv_r, n_v, nv_v, nv_r = hull.drag
     forward_momentum = inertia.surge * u
     port_momentum = inertia.sway * v + inertia.sway_yaw * r
     slip = abs(v)
     return Wrench(
-        (drag.x_u + drag.xu_u * abs(u)) * u - port_momentum * r,
-        (drag.y_v + drag.yv_v * slip) * v
-        + (drag.y_r + drag.yv_r * slip) * r
-        + forward_momentum * r,
-        (drag.n_r + drag.nr_r * abs(r) + drag.nv_r * slip) * r
-        + (drag.n_v + drag.nv_v * slip) * v
+        (x_u + xu_u * abs(u)) * u - port_momentum * r,
+        (y_v + yv_v * slip) * v + (y_r + yv_r * slip) * r + forward_momentum * r,
+        (n_r + nr_r * abs(r) + nv_r * slip) * r
+        + (n_v + nv_v * slip) * v
         + port_momentum * u
         - forward_momentum * v,
     )
@@ -72,25 +71,23 @@ def resistance(hull: Hull, u: float, v: float, r: float) -> Wrench:
 @kernel
 def wind_load(windage: Windage, yaw: float, air: Vector) -> Wrench:
     """The load of `air`, its velocity past the boat in body axes."""
+    x, y = air
     if windage.earth_fixed:
-        east, north = to_earth(yaw, air.x, air.y)
+        east, north = to_earth(yaw, x, y)
         force = to_body(yaw, windage.surge * east * abs(east), windage.sway * north * abs(north))
         return Wrench(force.x, force.y, -2.0 * windage.yaw * east * north)
-    speed = math.hypot(air.x, air.y)
-    return Wrench(
-        windage.surge * speed * air.x,
-        windage.sway * speed * air.y,
-        -2.0 * windage.yaw * air.x * air.y,
-    )
+    speed = math.hypot(x, y)
+    return Wrench(windage.surge * speed * x, windage.sway * speed * y, -2.0 * windage.yaw * x * y)
 
 
 @kernel
-def acceleration(inertia: Inertia, wrench: Wrench) -> tuple[float, float, float]:
-    determinant = inertia.sway * inertia.yaw - inertia.sway_yaw**2
+def acceleration(inertia: Inertia, wrench: Triple) -> Triple:
+    (surge, sway, yaw, sway_yaw), (x, y, n) = inertia, wrench
+    determinant = sway * yaw - sway_yaw**2
     return (
-        wrench.surge / inertia.surge,
-        (inertia.yaw * wrench.sway - inertia.sway_yaw * wrench.yaw) / determinant,
-        (inertia.sway * wrench.yaw - inertia.sway_yaw * wrench.sway) / determinant,
+        x / surge,
+        (yaw * y - sway_yaw * n) / determinant,
+        (sway * n - sway_yaw * y) / determinant,
     )
 
 

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from usv_control.kernels import Row, kernel
-from usv_control.signals import Wrench
+from usv_control.signals import Triple, Wrench
 from usv_control.vessel.frames import clip
 
 LONGEST_STEP = 0.05
@@ -84,11 +84,8 @@ def _after_throttling(thruster: Thruster, thrust: float, change: float) -> float
 
 @kernel
 def azimuth_window(thruster: Thruster, drives: Drives, k: int, dt: float) -> tuple[float, float]:
-    step = thruster.azimuth_rate * dt
-    return (
-        max(drives.azimuth[k] - step, thruster.min_azimuth),
-        min(drives.azimuth[k] + step, thruster.max_azimuth),
-    )
+    azimuth, step = drives.azimuth[k], thruster.azimuth_rate * dt
+    return max(azimuth - step, thruster.min_azimuth), min(azimuth + step, thruster.max_azimuth)
 
 
 @kernel
@@ -107,11 +104,11 @@ def past_dead_band(thruster: Thruster, thrust: float) -> float:
 
 
 @kernel
-def unit_wrench(thruster: Thruster, azimuth: float) -> Wrench:
+def unit_wrench(thruster: Thruster, azimuth: float) -> Triple:
     """The wrench for one newton commanded."""
-    angle = thruster.mounting + azimuth
-    cos, sin = thruster.strength * math.cos(angle), thruster.strength * math.sin(angle)
-    return Wrench(cos, sin, thruster.x * sin - thruster.y * cos)
+    angle, strength = thruster.mounting + azimuth, thruster.strength
+    cos, sin = strength * math.cos(angle), strength * math.sin(angle)
+    return cos, sin, thruster.x * sin - thruster.y * cos
 
 
 @kernel
@@ -119,10 +116,8 @@ def total_wrench(thrusters: tuple[Thruster, ...], thrust: Row, azimuth: Row) -> 
     """What the thrusters deliver once they have followed these commands."""
     surge = sway = yaw = 0.0
     for k, thruster in enumerate(thrusters):
-        force, unit = past_dead_band(thruster, thrust[k]), unit_wrench(thruster, azimuth[k])
-        surge += force * unit.surge
-        sway += force * unit.sway
-        yaw += force * unit.yaw
+        force, (x, y, n) = past_dead_band(thruster, thrust[k]), unit_wrench(thruster, azimuth[k])
+        surge, sway, yaw = surge + force * x, sway + force * y, yaw + force * n
     return Wrench(surge, sway, yaw)
 
 

@@ -1,15 +1,13 @@
 """What the boat should have done, given its commands, its drives' delay and lag, wind and water."""
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from usv_control.control.keeping.design import Design
 from usv_control.estimation.smoothing import smooth, smoothing
 from usv_control.kernels import Row, kernel
-from usv_control.signals import Velocity, Wrench
+from usv_control.signals import Triple, Velocity, Wrench
 from usv_control.vessel.hull import acceleration, resistance
 from usv_control.vessel.wrenches import minus, plus, times
-
-Accelerations: TypeAlias = tuple[float, float, float]
 
 
 class DriveModel(NamedTuple):
@@ -22,12 +20,12 @@ class DriveModel(NamedTuple):
 
 
 class Expected(NamedTuple):
-    acceleration: Accelerations
-    by_lag: Accelerations
+    acceleration: Triple
+    by_lag: Triple
     """Its derivative by the drives' lag."""
-    as_filed: Accelerations
+    as_filed: Triple
     """With the vessel file's lag. A learnt one could explain the waves away."""
-    of_thrust: Accelerations
+    of_thrust: Triple
     """The thrusters' part of that."""
 
 
@@ -63,5 +61,5 @@ def expect(
         acceleration(inertia, net),
         acceleration(inertia, by_lag),
         acceleration(inertia, plus(net, minus(as_filed, lagged))),
-        acceleration(inertia, Wrench(as_filed[0], as_filed[1], as_filed[2])),
+        acceleration(inertia, (as_filed[0], as_filed[1], as_filed[2])),
     )
