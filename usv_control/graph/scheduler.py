@@ -42,7 +42,7 @@ class Scheduler:
         heapq.heappush(self._timers, (*timer, process, callback))
 
     def run_until(self, end: float) -> None:
-        timers = self._timers
+        timers, mail = self._timers, self.mail
         self.deliver()
         while timers and timers[0][0] <= end:
             self.now, rank, ticks, start, period, process, callback = timers[0]
@@ -54,7 +54,8 @@ class Scheduler:
             heapq.heapreplace(timers, (due, rank, ticks + 1, start, period, process, callback))
             if process.running:
                 callback()
-                self.deliver()
+                if mail:
+                    self.deliver()
         self.now = end
 
     def deliver(self) -> None:
@@ -91,7 +92,7 @@ class Process:
         self._published.append(topic)
 
         def publish(signal: Signal) -> None:
-            if topic in filters and (signal := filters[topic](signal)) is None:
+            if filters and topic in filters and (signal := filters[topic](signal)) is None:
                 return
             if latches:
                 scheduler.latched[topic] = signal

@@ -54,12 +54,10 @@ def leg_at(line: Polyline, distance: float) -> int:
 def extended_point(line: Polyline, distance: float) -> Vector:
     """The point at `distance`, with the first and last legs continued beyond the ends."""
     k = leg_at(line, distance)
-    span = line.along[k + 1] - line.along[k]
-    share = (distance - line.along[k]) / span if span > 0.0 else 0.0
-    return Vector(
-        line.x[k] + share * (line.x[k + 1] - line.x[k]),
-        line.y[k] + share * (line.y[k + 1] - line.y[k]),
-    )
+    x, y, along = line.x, line.y, line.along
+    span = along[k + 1] - along[k]
+    share = (distance - along[k]) / span if span > 0.0 else 0.0
+    return Vector(x[k] + share * (x[k + 1] - x[k]), y[k] + share * (y[k + 1] - y[k]))
 
 
 @kernel

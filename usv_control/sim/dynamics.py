@@ -111,18 +111,18 @@ def advance(
 def _acceleration(
     hull: Hull, yaw: float, velocity: Velocity, thrust: Wrench, around: Surroundings
 ) -> Triple:
-    u, v, r = velocity
-    current = to_body(yaw, around.current.x, around.current.y)
-    water = resistance(hull, u - current.x, v - current.y, r)
-    wind = wind_load(hull.windage, yaw, air_past(yaw, velocity, around.wind))
-    waves = to_body(yaw, around.waves.surge, around.waves.sway)
+    (u, v, r), (wind, current, waves) = velocity, around
+    current_u, current_v = to_body(yaw, current.x, current.y)
+    water_x, water_y, water_n = resistance(hull, u - current_u, v - current_v, r)
+    wind_x, wind_y, wind_n = wind_load(hull.windage, yaw, air_past(yaw, velocity, wind))
+    waves_x, waves_y = to_body(yaw, waves.surge, waves.sway)
     du, dv, dr = acceleration(
         hull.inertia,
         (
-            thrust.surge + wind.surge + waves.x - water.surge,
-            thrust.sway + wind.sway + waves.y - water.sway,
-            thrust.yaw + wind.yaw + around.waves.yaw - water.yaw,
+            thrust.surge + wind_x + waves_x - water_x,
+            thrust.sway + wind_y + waves_y - water_y,
+            thrust.yaw + wind_n + waves.yaw - water_n,
         ),
     )
     # That is the change of velocity through the water; the current turns in body axes too.
-    return du + r * current.y, dv - r * current.x, dr
+    return du + r * current_v, dv - r * current_u, dr

@@ -68,9 +68,8 @@ def measure(
         gauss_markov(last.position_error.y, noise.position_time, dt, rng),
     )
     memory = math.exp(-dt / noise.air_lag) if noise.air_lag > 0.0 else 0.0
-    lagged = Vector(
-        air.x + memory * (last.lagged_air.x - air.x), air.y + memory * (last.lagged_air.y - air.y)
-    )
+    (air_x, air_y), (last_x, last_y) = air, last.lagged_air
+    lagged = Vector(air_x + memory * (last_x - air_x), air_y + memory * (last_y - air_y))
     return Reading(
         Pose(
             pose.x + noise.position * error.x,

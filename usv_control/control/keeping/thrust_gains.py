@@ -18,9 +18,10 @@ def with_gains(shares: tuple[Share, ...], gains: Row, wrench: Wrench, power: int
             extra = gains[k] ** power - 1.0
             along = extra * dot(share.takes_along, wrench)
             across = extra * dot(share.takes_across, wrench)
-            surge += along * share.along.surge + across * share.across.surge
-            sway += along * share.along.sway + across * share.across.sway
-            yaw += along * share.along.yaw + across * share.across.yaw
+            (x, y, n), (across_x, across_y, across_n) = share.along, share.across
+            surge += along * x + across * across_x
+            sway += along * y + across * across_y
+            yaw += along * n + across * across_n
     return Wrench(surge, sway, yaw)
 
 
