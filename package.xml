@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>usv_control</name>
-  <version>0.2.3</version>
+  <version>0.2.4</version>
   <description>Path following and station keeping for unmanned surface vessels</description>
   <maintainer email="maintainers@usv-control.invalid">The usv_control maintainers</maintainer>
   <license>Apache-2.0</license>

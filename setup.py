@@ -9,7 +9,7 @@ def files(pattern: str) -> list[str]:
 
 setup(
     name="usv_control",
-    version="0.2.3",
+    version="0.2.4",
     description="Path following and station keeping for unmanned surface vessels, on ROS 2",
     license="Apache-2.0",
     python_requires=">=3.10",
@@ -44,6 +44,7 @@ setup(
         "rich>=13",
         "shapely>=2.0",
         "typer>=0.12",
+        "typing-extensions>=4.6",
         "zstandard>=0.20",
     ],
     extras_require={

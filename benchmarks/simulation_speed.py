@@ -90,8 +90,9 @@ def peers() -> float:
 
 
 if __name__ == "__main__":
-    print(f"usv sim: {times_real_time():.0f} times real time")
-    print(f"with the estimator: {times_real_time('estimator=true'):.0f}")
+    for name, settings in ("usv sim", ()), ("with the estimator", ("estimator=true",)):
+        least, _, median, _, most = sorted(times_real_time(*settings) for _ in range(5))
+        print(f"{name}: {median:.1f} times real time; five runs from {least:.1f} to {most:.1f}")
     plain, fast = ours(sail, list), ours(compiled(sail), np.array)
     print(f"the plant, steps a second: {plain:.0f} in plain Python, {fast:.0f} compiled")
     if find_spec("python_vehicle_simulator"):

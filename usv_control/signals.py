@@ -5,11 +5,14 @@ The small ones are named tuples, so that compiled kernels can take them too. A `
 source made the value, in seconds on the receiver's steady clock.
 """
 
-from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import dataclass_transform
+
+Kind = TypeVar("Kind")
 
 Points: TypeAlias = NDArray[np.float64]
 """One row of x and y for each point."""
@@ -17,6 +20,12 @@ Points: TypeAlias = NDArray[np.float64]
 Pair: TypeAlias = tuple[float, float]
 Triple: TypeAlias = tuple[float, float, float]
 """For values that are unpacked at once. A named tuple takes eight times as long to build."""
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def message(kind: type[Kind]) -> type[Kind]:
+    """A dataclass that mypy holds frozen. One that checks at run time is slow to build."""
+    return dataclass(slots=True, unsafe_hash=True)(kind)
 
 
 class Vector(NamedTuple):
@@ -52,7 +61,7 @@ AT_REST = Velocity(0.0, 0.0, 0.0)
 NO_WRENCH = Wrench(0.0, 0.0, 0.0)
 
 
-@dataclass(frozen=True, slots=True)
+@message
 class Situation:
     """What a controller knows at one tick."""
 
@@ -65,7 +74,7 @@ class Situation:
     failed_thrusters: frozenset[str] = frozenset()
 
 
-@dataclass(frozen=True, slots=True)
+@message
 class Demand:
     """A controller's answer for one tick."""
 
@@ -80,7 +89,7 @@ class Demand:
     """Anything else that the operator should know."""
 
 
-@dataclass(frozen=True, slots=True)
+@message
 class Odometry:
     stamp: float
     pose: Pose
@@ -92,7 +101,7 @@ class Odometry:
     body_frame: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@message
 class Air:
     """The velocity of the air past the anemometer, in its own axes."""
 
@@ -100,7 +109,7 @@ class Air:
     velocity: Vector
 
 
-@dataclass(frozen=True, slots=True)
+@message
 class Fix:
     """Degrees on WGS84; NaN when the receiver has no position."""
 
@@ -111,7 +120,7 @@ class Fix:
     """Of the position east and north, m; zero if unknown."""
 
 
-@dataclass(frozen=True, slots=True)
+@message
 class Imu:
     """In the IMU's own axes."""
 
@@ -123,13 +132,13 @@ class Imu:
     """With gravity's: upward when at rest."""
 
 
-@dataclass(frozen=True, slots=True)
+@message
 class Heading:
     stamp: float
     yaw: float
 
 
-@dataclass(frozen=True, slots=True)
+@message
 class Course:
     """The GNSS antenna's velocity over the ground, in earth axes."""
 
@@ -137,25 +146,25 @@ class Course:
     velocity: Vector
 
 
-@dataclass(frozen=True, slots=True)
+@message
 class TurnRate:
     stamp: float
     yaw_rate: float
 
 
-@dataclass(frozen=True, slots=True)
+@message
 class StampedWrench:
     stamp: float
     wrench: Wrench
 
 
-@dataclass(frozen=True, slots=True)
+@message
 class StampedVelocity:
     stamp: float
     velocity: Velocity
 
 
-@dataclass(frozen=True, slots=True)
+@message
 class Thrusts:
     """A thrust and an azimuth for each named thruster."""
 
@@ -166,7 +175,7 @@ class Thrusts:
     sender: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@message
 class Goal:
     """A yaw of NaN leaves the heading open."""
 
@@ -180,14 +189,14 @@ class FramedPoints:
     frame: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@message
 class Joystick:
     stamp: float
     axes: tuple[float, ...]
     buttons: tuple[int, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@message
 class Battery:
     """Either is NaN where it is not measured."""
 
@@ -207,7 +216,7 @@ class Table:
         return self.rows[:, [self.columns.index(name) for name in columns]]
 
 
-@dataclass(frozen=True, slots=True)
+@message
 class Traffic:
     """What has crossed one port since its last `Traffic`."""
 

@@ -1,7 +1,7 @@
 """Arithmetic on wrenches, or on any rows of three."""
 
 from usv_control.kernels import Row, kernel
-from usv_control.signals import Wrench
+from usv_control.signals import Triple, Wrench
 
 
 @kernel
@@ -11,8 +11,8 @@ def plus(a: Row, b: Row, factor: float = 1.0) -> Wrench:
 
 
 @kernel
-def minus(a: Row, b: Row) -> Wrench:
-    return Wrench(a[0] - b[0], a[1] - b[1], a[2] - b[2])
+def minus(a: Row, b: Row) -> Triple:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
 
 
 @kernel

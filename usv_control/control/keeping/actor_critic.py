@@ -18,7 +18,7 @@ from usv_control.control.keeping.reference import Tracking
 from usv_control.control.keeping.surface import filter_surface, virtual_control
 from usv_control.estimation.smoothing import smoothing
 from usv_control.kernels import Row, kernel
-from usv_control.signals import NO_WRENCH, Wrench
+from usv_control.signals import NO_WRENCH, Triple, Wrench
 from usv_control.vessel.frames import clip
 from usv_control.vessel.hull import inertial_wrench, wrench_for
 from usv_control.vessel.wrenches import minus
@@ -82,7 +82,7 @@ def _drive(
     axes: tuple[AxisGains, AxisGains, AxisGains],
     learnt: Learnt,
     surface: Surface,
-    holding: Wrench,
+    holding: Triple,
     moving: Wrench,
     dt: float,
 ) -> list[float]:

@@ -44,7 +44,7 @@ from usv_control.control.keeping.weathervane import (
 from usv_control.control.keeping.windage import expected_wind
 from usv_control.estimation.smoothing import smooth, smoothing
 from usv_control.kernels import kernel
-from usv_control.signals import AT_REST, NO_WRENCH, Pose, Vector, Wrench
+from usv_control.signals import AT_REST, NO_WRENCH, Pose, Triple, Vector, Wrench
 from usv_control.vessel.frames import to_body, to_earth
 from usv_control.vessel.hull import acceleration, inertial_wrench, wrench_for
 from usv_control.vessel.wrenches import minus, plus, times
@@ -227,9 +227,9 @@ def _perceive(
     explained = learnt.actor.output
     # A current or a wind that is not measured keeps its direction while the boat turns.
     turn = dt * last.belief.velocity.yaw_rate
-    rest = minus(unexplained(observer), learnt.actor.steady)
-    explain(observer, 0, -turn * rest.sway)
-    explain(observer, 1, turn * rest.surge)
+    ahead, aside, _ = minus(unexplained(observer), learnt.actor.steady)
+    explain(observer, 0, -turn * aside)
+    explain(observer, 1, turn * ahead)
     return wind, observe(design, observer, last.belief, seen, expected, explained, dt)
 
 
@@ -249,7 +249,7 @@ def _load(design: Design, learnt: Learnt, observer: Observer, wind: Wrench) -> W
 
 
 @kernel
-def _pid_wind(design: Design, wind: Wrench) -> Wrench:
+def _pid_wind(design: Design, wind: Triple) -> Wrench:
     return times(design.gains.pid_with_air.wind_share, wind)
 
 
@@ -271,7 +271,7 @@ def _brake(design: Design, belief: Belief, load: Wrench) -> Wrench:
 
 
 @kernel
-def _stand_by(filters: Filters, belief: Belief, seen: Sample, load: Wrench) -> None:
+def _stand_by(filters: Filters, belief: Belief, seen: Sample, load: Triple) -> None:
     """Keep the laws that are not steering ready to take over without a jump."""
     pid, yaw = filters.pid, belief.pose.yaw
     add_to_integral(pid, yaw, minus(load, integral_load(pid, yaw)))

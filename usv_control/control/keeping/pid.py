@@ -8,7 +8,7 @@ from usv_control.control.keeping.reference import Tracking
 from usv_control.estimation.dead_reckoning import Track
 from usv_control.estimation.smoothing import smoothing
 from usv_control.kernels import Row, kernel
-from usv_control.signals import Velocity, Wrench
+from usv_control.signals import Triple, Velocity, Wrench
 from usv_control.vessel.frames import to_body, to_earth
 from usv_control.vessel.hull import wrench_for
 from usv_control.vessel.wrenches import plus
@@ -29,11 +29,12 @@ def smooth_velocity(gains: PidGains, velocity: Row, measured: Velocity, dt: floa
 
 
 @kernel
-def add_to_integral(pid: Pid, yaw: float, load: Wrench) -> None:
-    east, north = to_earth(yaw, load.surge, load.sway)
+def add_to_integral(pid: Pid, yaw: float, load: Triple) -> None:
+    surge, sway, moment = load
+    east, north = to_earth(yaw, surge, sway)
     pid.integral[0] += east
     pid.integral[1] += north
-    pid.integral[2] += load.yaw
+    pid.integral[2] += moment
 
 
 @kernel
