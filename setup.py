@@ -44,7 +44,6 @@ setup(
         "rich>=13",
         "shapely>=2.0",
         "typer>=0.12",
-        "typing-extensions>=4.6",
         "zstandard>=0.20",
     ],
     extras_require={

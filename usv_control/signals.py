@@ -5,14 +5,11 @@ The small ones are named tuples, so that compiled kernels can take them too. A `
 source made the value, in seconds on the receiver's steady clock.
 """
 
-from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias, TypeVar
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from typing_extensions import dataclass_transform
-
-Kind = TypeVar("Kind")
 
 Points: TypeAlias = NDArray[np.float64]
 """One row of x and y for each point."""
@@ -20,12 +17,6 @@ Points: TypeAlias = NDArray[np.float64]
 Pair: TypeAlias = tuple[float, float]
 Triple: TypeAlias = tuple[float, float, float]
 """For values that are unpacked at once. A named tuple takes eight times as long to build."""
-
-
-@dataclass_transform(frozen_default=True, field_specifiers=(field,))
-def message(kind: type[Kind]) -> type[Kind]:
-    """A dataclass that mypy holds frozen. One that checks at run time is slow to build."""
-    return dataclass(slots=True, unsafe_hash=True)(kind)
 
 
 class Vector(NamedTuple):
@@ -61,7 +52,7 @@ AT_REST = Velocity(0.0, 0.0, 0.0)
 NO_WRENCH = Wrench(0.0, 0.0, 0.0)
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class Situation:
     """What a controller knows at one tick."""
 
@@ -74,7 +65,7 @@ class Situation:
     failed_thrusters: frozenset[str] = frozenset()
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class Demand:
     """A controller's answer for one tick."""
 
@@ -89,7 +80,7 @@ class Demand:
     """Anything else that the operator should know."""
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class Odometry:
     stamp: float
     pose: Pose
@@ -101,7 +92,7 @@ class Odometry:
     body_frame: str = ""
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class Air:
     """The velocity of the air past the anemometer, in its own axes."""
 
@@ -109,7 +100,7 @@ class Air:
     velocity: Vector
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class Fix:
     """Degrees on WGS84; NaN when the receiver has no position."""
 
@@ -120,7 +111,7 @@ class Fix:
     """Of the position east and north, m; zero if unknown."""
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class Imu:
     """In the IMU's own axes."""
 
@@ -132,13 +123,13 @@ class Imu:
     """With gravity's: upward when at rest."""
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class Heading:
     stamp: float
     yaw: float
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class Course:
     """The GNSS antenna's velocity over the ground, in earth axes."""
 
@@ -146,25 +137,25 @@ class Course:
     velocity: Vector
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class TurnRate:
     stamp: float
     yaw_rate: float
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class StampedWrench:
     stamp: float
     wrench: Wrench
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class StampedVelocity:
     stamp: float
     velocity: Velocity
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class Thrusts:
     """A thrust and an azimuth for each named thruster."""
 
@@ -175,7 +166,7 @@ class Thrusts:
     sender: str = ""
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class Goal:
     """A yaw of NaN leaves the heading open."""
 
@@ -189,14 +180,14 @@ class FramedPoints:
     frame: str = ""
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class Joystick:
     stamp: float
     axes: tuple[float, ...]
     buttons: tuple[int, ...]
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class Battery:
     """Either is NaN where it is not measured."""
 
@@ -216,7 +207,7 @@ class Table:
         return self.rows[:, [self.columns.index(name) for name in columns]]
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class Traffic:
     """What has crossed one port since its last `Traffic`."""
 

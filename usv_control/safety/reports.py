@@ -9,7 +9,7 @@ import numpy as np
 
 from usv_control.control.keeping.parameters import KeeperParameters
 from usv_control.guidance.fence import Zone
-from usv_control.signals import NO_WRENCH, Battery, Points, Pose, Vector, Velocity, Wrench, message
+from usv_control.signals import NO_WRENCH, Battery, Points, Pose, Vector, Velocity, Wrench
 from usv_control.vessel.frames import to_earth
 
 FOLLOWER = "path_follower"
@@ -55,7 +55,7 @@ class Standing(str, Enum):
     SUSPENDED = "suspended"
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class Reply:
     """To an operator's request."""
 
@@ -63,7 +63,7 @@ class Reply:
     message: str
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class Request:
     """What an operator asked of the monitor, for the log."""
 
@@ -72,7 +72,7 @@ class Request:
     reply: Reply
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class Retuning:
     """A controller's parameters after a change while running, for the log."""
 
@@ -83,7 +83,7 @@ class Retuning:
     """Of the follower's gains file, as it was then. Empty if the gains are derived."""
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class Order:
     """From the monitor: which controller steers, and where to."""
 
@@ -103,7 +103,7 @@ class Route:
     points: Points
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class ControllerReport:
     stamp: float
     law: str = ""
@@ -118,7 +118,7 @@ class ControllerReport:
     """The keeper's parameters, if any has been set since it started."""
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class LinksReport:
     """What the serial links know."""
 
@@ -131,7 +131,7 @@ class LinksReport:
     external_control: bool = False
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class DriveReading:
     name: str
     link: str
@@ -142,7 +142,7 @@ class DriveReading:
     rpm: float | None
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class DriveReadings:
     stamp: float
     drives: tuple[DriveReading, ...]
@@ -154,7 +154,7 @@ class DriveReadings:
         return Battery(min(charges, default=math.nan), min(voltages, default=math.nan))
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class ThrustersReport:
     stamp: float
     obeying: bool = False
@@ -165,13 +165,13 @@ class ThrustersReport:
     links: LinksReport = field(default_factory=LinksReport)
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class RecorderReport:
     stamp: float
     problem: str = ""
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class Outline:
     """A `Zone` as it travels."""
 
@@ -183,7 +183,7 @@ class Outline:
         return Zone(np.array(self.points).reshape(-1, 2), self.radius, self.keep_out)
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class Offer:
     """One step of a mission, as a reference. A single point is a goal."""
 
@@ -199,7 +199,7 @@ class Offer:
     """If there are any, they replace the last mission's fence when this step is accepted."""
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class MissionReport:
     stamp: float
     step: int = 0
@@ -211,7 +211,7 @@ class MissionReport:
     answer: Reply | None = None
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class ReferenceStatus:
     source: str
     """`path`, `goal_pose` or `mission`."""
@@ -224,14 +224,14 @@ class ReferenceStatus:
     step: int = 0
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class Check:
     name: str
     response: Response
     reason: str
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class DriveStatus:
     name: str
     thrust: float
@@ -240,7 +240,7 @@ class DriveStatus:
     """Of the most that it can give in that direction."""
 
 
-@message
+@dataclass(frozen=True, slots=True)
 class Status:
     stamp: float
     mode: Mode
