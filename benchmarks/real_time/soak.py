@@ -90,6 +90,7 @@ def main() -> None:
         core, priority = max(os.sched_getaffinity(0)), NODES[KEEPER].priority
         ours.pin(KEEPER, core, priority)
         beside.pin(KEEPER, core, priority + 1)
+        waits = ours.waits_for_the_disk()
         memory, used, began = [], ours.processor_seconds(), time.monotonic()
         with cores_kept_busy(options.spinners), watching_the_cores() as stalls, hurried():
             for _ in range(11):
@@ -97,6 +98,7 @@ def main() -> None:
                 memory.append(ours.private_megabytes())
         ended, said, lateness = time.monotonic(), stack.log, bench.lateness
         cores = (sum(ours.processor_seconds().values()) - sum(used.values())) / (ended - began)
+        waits = ours.waits_for_the_disk() - waits
         stack.end()
         ticks, floors = logged_ticks(folder), np.array(beside.world.ticks)
     ticks, floors = (t[(began < t) & (t < ended)] for t in (ticks, floors))
@@ -117,6 +119,7 @@ def main() -> None:
         gaps = (1000 * np.diff(t[np.abs(t - tick) < _SAME_STALL]).max() for t in (ticks, floors))
         print("  at {:.0f} s: ours {:.0f} ms, the floor's {:.0f}".format(tick - began, *gaps))
     print(f"false faults: {faults}; the bench was at most {1000 * lateness:.0f} ms late")
+    print(f"waits for a page from the disk: {waits}")
     print(f"cores: {cores:.2f}; private memory, MB: {' '.join(f'{mb:.1f}' for mb in memory)}")
     sys.exit(bool(ours_alone or faults or memory[-1] > _FLAT * memory[1]))
 

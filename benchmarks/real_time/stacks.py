@@ -71,6 +71,12 @@ class Running:
             for pid, its in threads.items()
         }
 
+    def waits_for_the_disk(self) -> int:
+        """Major page faults so far, in the processes that have real-time priority."""
+        hurried = (pid for pid in self.processes() if os.sched_getparam(pid).sched_priority)
+        stats = (Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2] for pid in hurried)
+        return sum(int(stat.split()[9]) for stat in stats)
+
     def megabytes(self) -> float:
         """Proportional set size: a page that several processes share counts once in all."""
         return self._megabytes("smaps_rollup", "Pss")
