@@ -2,7 +2,8 @@
 
 A virtual machine's host stalls one core at a time, and whether that makes a tick late depends on
 when the tick was due. So the two controllers share a core and a beat. The floor's priority is one
-higher, so that a slow tick of ours cannot make it late too.
+higher, so that a slow tick of ours cannot make it late too. Our other nodes could, so a late tick
+is excused only if a watcher above them all saw a stall as well.
 
 python benchmarks/real_time/soak.py [--minutes 30] [--rate 50] [--spinners 2]
 """
@@ -20,7 +21,7 @@ from tempfile import TemporaryDirectory
 import floor
 import numpy as np
 from stacks import Running, running
-from stalls import watching_the_cores
+from stalls import may_watch, watching_the_cores
 
 from hil.bench.layout import StackSection, load_layout
 from hil.bench.pace import hurried
@@ -68,6 +69,8 @@ def main() -> None:
         help="busy loops; 0 if real work already fills the cores",
     )
     options = parser.parse_args()
+    if not may_watch():
+        sys.exit("this needs the right to real-time priority 90; run it as root")
     # Only its ticks are compared. Two whole stacks and the bench, at 200 Hz, outgrow two cores.
     floor.NAMES = (KEEPER,)
     weather = SimulatorParameters(wind=8.0)
@@ -121,7 +124,15 @@ def main() -> None:
     print(f"false faults: {faults}; the bench was at most {1000 * lateness:.0f} ms late")
     print(f"waits for a page from the disk: {waits}")
     print(f"cores: {cores:.2f}; private memory, MB: {' '.join(f'{mb:.1f}' for mb in memory)}")
-    sys.exit(bool(ours_alone or faults or memory[-1] > _FLAT * memory[1]))
+    misses = {
+        "ticks late without the floor's": ours_alone,
+        "ticks late without a stall": unexplained,
+        "ticks that ended early": ticks[-1] < ended - 1.0,
+        "false faults": faults,
+        "memory that grew": memory[-1] > _FLAT * memory[1],
+    }
+    if missed := [name for name, found in misses.items() if found]:
+        sys.exit(f"failed by {', '.join(missed)}")
 
 
 if __name__ == "__main__":

@@ -8,10 +8,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from usv_control.nodes.process import die_with
+from usv_control.nodes.process import die_with, drop_priority
 
 _ABOVE_EVERYTHING = 90
 _NAP, _STALL = 0.001, 0.0035
+
+
+def may_watch() -> bool:
+    try:
+        _rise_above_everything()
+    except PermissionError:
+        return False
+    drop_priority()
+    return True
+
+
+def _rise_above_everything() -> None:
+    os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(_ABOVE_EVERYTHING))
 
 
 @contextmanager
@@ -38,7 +51,7 @@ def watching_the_cores() -> Iterator[list[tuple[float, float]]]:
 
 if __name__ == "__main__":
     os.sched_setaffinity(0, {int(sys.argv[1])})
-    os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(_ABOVE_EVERYTHING))
+    _rise_above_everything()
     while True:
         began = time.monotonic()
         time.sleep(_NAP)

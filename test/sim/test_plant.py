@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from usv_control.signals import Pose, Vector, Velocity
+from usv_control.sim.deviates import DrawnAhead
 from usv_control.sim.dynamics import CALM
 from usv_control.sim.plant import Boat, Plant
 from usv_control.sim.sensors import Noise
@@ -94,6 +95,11 @@ def test_sensor_errors_have_their_size():
     readings = [p.reading for p in history(Weather(), noise, steps=8000)]
     spread = np.std([(r.pose.x, r.pose.yaw, r.velocity.sway) for r in readings], axis=0)
     assert spread == pytest.approx((0.05, 0.01, 0.03), rel=0.1)
+
+
+def test_deviates_drawn_ahead_are_those_that_a_compiled_loop_draws_singly():
+    singly, ahead = np.random.default_rng(3), DrawnAhead(np.random.default_rng(3))
+    assert all(ahead.standard_normal() == singly.standard_normal() for _ in range(1000))
 
 
 def test_the_seed_alone_decides_the_gusts():

@@ -167,7 +167,8 @@ def _fix_one_at_its_stop(
 ) -> bool:
     """Plan with a narrow azimuth as fixed if `forces` would turn it past its stop, and say so."""
     for k, thruster in enumerate(propulsion.thrusters):
-        turn = forces[k][0] * forces[k][1]
+        along, across = forces[k]
+        turn = along * across
         stop = thruster.max_azimuth if turn > 0.0 else thruster.min_azimuth
         narrow = thruster.max_azimuth - thruster.min_azimuth < math.pi
         if narrow and turn != 0.0 and abs(stop - drives.azimuth[k]) < _AT_STOP:
@@ -180,10 +181,10 @@ def _fix_one_at_its_stop(
 def _wrench_of(columns: list[Column], forces: list[Pair]) -> Wrench:
     surge = sway = yaw = 0.0
     for k, (along, across) in enumerate(forces):
-        first, second = columns[2 * k].unit, columns[2 * k + 1].unit
-        surge += along * first[0] + across * second[0]
-        sway += along * first[1] + across * second[1]
-        yaw += along * first[2] + across * second[2]
+        (x, y, n), (across_x, across_y, across_n) = columns[2 * k].unit, columns[2 * k + 1].unit
+        surge += along * x + across * across_x
+        sway += along * y + across * across_y
+        yaw += along * n + across * across_n
     return Wrench(surge, sway, yaw)
 
 

@@ -36,14 +36,13 @@ def lean_together(
     if len(free) < 2:
         return
     most, count = _LEAN * propulsion.negligible_thrust, len(free)
-    x = y = total = busiest = reach = heaviest = 0.0
-    lightest, loads = math.inf, [math.hypot(along, across) for along, across in forces]
+    loads = [math.hypot(along, across) for along, across in forces]
+    x = y = busiest = reach = 0.0
     for k in free:
-        thruster, load = thrusters[k], loads[k]
-        x, y, total = x + thruster.x / count, y + thruster.y / count, total + load
+        thruster = thrusters[k]
+        x, y = x + thruster.x / count, y + thruster.y / count
         most = min(most, _LEAN_SHARE * thruster.forward)
-        busiest = max(busiest, load / thruster.forward)
-        lightest, heaviest = min(lightest, load), max(heaviest, load)
+        busiest = max(busiest, loads[k] / thruster.forward)
     for k in free:
         reach = max(reach, math.hypot(x - thrusters[k].x, y - thrusters[k].y) + 1e-9)
     inward = [
@@ -51,7 +50,8 @@ def lean_together(
         for k, t in enumerate(thrusters)
     ]
     size = math.hypot(math.hypot(demand.surge, demand.sway), demand.yaw / propulsion.lever)
-    load = max(lightest, heaviest / 3.0)
+    shared = [loads[k] for k in free]
+    load, total = max(min(shared), max(shared) / 3.0), sum(shared)
     fade = max(0.0, 1.0 - busiest**4) / (1.0 + (load / (2.0 * most)) ** 6)
 
     # Inward or outward: whichever relieves the busier thruster, with a liking for the present way.

@@ -106,9 +106,8 @@ class Writer:
 
     def string(self, text: str | bytes) -> None:
         encoded = text.encode() if isinstance(text, str) else text
-        self.data += (
-            _layout("<", "I", 1, len(self.data) & 7).pack(len(encoded) + 1) + encoded + b"\0"
-        )
+        length = _layout("<", "I", 1, len(self.data) & 7).pack(len(encoded) + 1)
+        self.data += length + encoded + b"\0"
 
     def names(self, names: tuple[str, ...]) -> None:
         self.data += bytes(-len(self.data) % 4) + _packed_names(names)
@@ -116,9 +115,8 @@ class Writer:
     def header(self, stamp: float, frame: str) -> None:
         seconds, fraction = divmod(stamp + self.epoch, 1.0)
         nanoseconds = min(round(fraction * 1e9), 999_999_999)
-        self.data += _PADDED_STAMP[len(self.data) & 3](int(seconds), nanoseconds) + _packed_frame(
-            frame
-        )
+        packed = _PADDED_STAMP[len(self.data) & 3](int(seconds), nanoseconds)
+        self.data += packed + _packed_frame(frame)
 
 
 @lru_cache(maxsize=1024)

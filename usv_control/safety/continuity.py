@@ -33,13 +33,14 @@ class Continuity:
         dt, limits, repeated = new.stamp - last.stamp, self._limits, new.pose == last.pose
         (x, y, yaw), (surge, sway, yaw_rate) = last.pose, last.velocity
         east, north = to_earth(yaw, surge * dt, sway * dt)
-        miss = (new.pose.x - x - east, new.pose.y - y - north)
+        miss_east, miss_north = new.pose.x - x - east, new.pose.y - y - north
         keep = 1.0 if repeated else math.exp(-dt / _SLIP_MEMORY)
-        self._slip = (keep * self._slip[0] + miss[0], keep * self._slip[1] + miss[1])
+        slip_east, slip_north = self._slip
+        self._slip = (keep * slip_east + miss_east, keep * slip_north + miss_north)
         slipped = math.hypot(*self._slip) > limits.max_position_jump + 2.0 * new.position_sd
         if self._is_frozen(repeated, dt) or (repeated and slipped):
             return "odometry repeats the same pose; check its driver"
-        if (jump := math.hypot(*miss)) > limits.max_position_jump:
+        if (jump := math.hypot(miss_east, miss_north)) > limits.max_position_jump:
             self.start_afresh()
             return f"the position jumped by {jump:.1f} m; check the GNSS receiver"
         if slipped:

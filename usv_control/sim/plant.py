@@ -1,14 +1,11 @@
 """One simulated boat, for code that steps it from plain Python."""
 
 from collections.abc import Sequence
-from itertools import chain
-from types import SimpleNamespace
-from typing import cast
 
 import numpy as np
-from numpy.random import Generator
 
 from usv_control.signals import AT_REST, Pose, Velocity
+from usv_control.sim.deviates import DrawnAhead
 from usv_control.sim.dynamics import Surroundings, actuate, advance, air_past, idle_actuators
 from usv_control.sim.sensors import Noise, Reading, first_reading, measure
 from usv_control.sim.weather import Weather, random_sea, stir, surroundings
@@ -37,7 +34,7 @@ class Plant:
         self.boat, self.weather, self.noise = boat, weather, noise
         weather_rng, sensor_rng = np.random.default_rng(seed).spawn(2)
         self._sea = random_sea(weather_rng)
-        self._weather_rng, self._sensor_rng = _drawn_ahead(weather_rng), _drawn_ahead(sensor_rng)
+        self._weather_rng, self._sensor_rng = DrawnAhead(weather_rng), DrawnAhead(sensor_rng)
         self.around = surroundings(weather, self._sea)
         air = air_past(boat.pose.yaw, boat.velocity, self.around.wind)
         self.reading = first_reading(noise, boat.pose, boat.velocity, air, self._sensor_rng)
@@ -52,9 +49,3 @@ class Plant:
             self.noise, self.reading, boat.pose, boat.velocity, air, boat.dt, self._sensor_rng
         )
         return self.reading
-
-
-def _drawn_ahead(rng: Generator) -> Generator:
-    """The same normal deviates, drawn in blocks. Singly, they cost ten times as much."""
-    blocks = iter(lambda: rng.standard_normal(256).tolist(), None)
-    return cast(Generator, SimpleNamespace(standard_normal=chain.from_iterable(blocks).__next__))

@@ -3,10 +3,9 @@
 import math
 from typing import NamedTuple
 
-from numpy.random import Generator
-
 from usv_control.kernels import kernel
 from usv_control.signals import Pose, Vector, Velocity
+from usv_control.sim.deviates import Deviates
 from usv_control.sim.weather import gauss_markov
 from usv_control.vessel.frames import wrap
 
@@ -46,7 +45,7 @@ class Reading(NamedTuple):
 
 @kernel
 def first_reading(
-    noise: Noise, pose: Pose, velocity: Velocity, air: Vector, rng: Generator
+    noise: Noise, pose: Pose, velocity: Velocity, air: Vector, rng: Deviates
 ) -> Reading:
     truth = Reading(pose, velocity, air, Vector(0.0, 0.0), air)
     return measure(noise, truth, pose, velocity, air, math.inf, rng)
@@ -60,7 +59,7 @@ def measure(
     velocity: Velocity,
     air: Vector,
     dt: float,
-    rng: Generator,
+    rng: Deviates,
 ) -> Reading:
     """The reading of the true `pose`, `velocity` and `air`, `dt` after `last`."""
     error = Vector(

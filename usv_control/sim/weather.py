@@ -7,6 +7,7 @@ from numpy.random import Generator
 
 from usv_control.kernels import kernel
 from usv_control.signals import Vector, Wrench
+from usv_control.sim.deviates import Deviates
 from usv_control.sim.dynamics import Surroundings
 from usv_control.vessel.frames import to_earth
 
@@ -48,14 +49,14 @@ class Sea(NamedTuple):
 
 
 @kernel
-def gauss_markov(value: float, time_constant: float, dt: float, rng: Generator) -> float:
+def gauss_markov(value: float, time_constant: float, dt: float, rng: Deviates) -> float:
     """One exact step of unit-variance noise. A time constant of zero makes it white."""
     memory = math.exp(-dt / time_constant) if time_constant > 0.0 else 0.0
     return memory * value + math.sqrt(1.0 - memory * memory) * rng.standard_normal()
 
 
 @kernel
-def _narrow_band(phasor: Vector, period: float, dt: float, rng: Generator) -> Vector:
+def _narrow_band(phasor: Vector, period: float, dt: float, rng: Deviates) -> Vector:
     frequency = math.tau / period
     turned = to_earth(frequency * dt, phasor.x, phasor.y)
     coherence = 1.0 / (_WAVE_DAMPING * frequency)
@@ -79,7 +80,7 @@ def random_sea(rng: Generator) -> Sea:
 
 
 @kernel
-def stir(weather: Weather, sea: Sea, dt: float, rng: Generator) -> Sea:
+def stir(weather: Weather, sea: Sea, dt: float, rng: Deviates) -> Sea:
     """`sea`, `dt` later. Processes that `weather` does not use stand still."""
     gust, across, drift, drift_moment, wave, wave_moment = sea
     if weather.gust > 0.0:

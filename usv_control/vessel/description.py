@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 from usv_control import shipped
 from usv_control.documents import NOT_BOOLEAN, Section, VersionOne, load_yaml
 from usv_control.errors import InputError
+from usv_control.signals import Wrench
 from usv_control.vessel.hull import Drag, Hull, Inertia, Windage
 from usv_control.vessel.propulsion import Propulsion, Thruster, unit_wrench
 from usv_control.vessel.throttle import ThrottleMap, table_flaw
@@ -277,7 +278,9 @@ class Vessel(Section):
                 raise ValueError(f"thrusters[{k}]: power is needed, because power_limit is set")
         thrusters = self.propulsion.thrusters
         arms = [
-            unit_wrench(t, a)[2] for t in thrusters for a in (t.min_azimuth / 4, t.max_azimuth / 4)
+            Wrench(*unit_wrench(t, a)).yaw
+            for t in thrusters
+            for a in (t.min_azimuth / 4, t.max_azimuth / 4)
         ]
         if max(map(abs, arms)) < self.length / 100:
             raise ValueError("thrusters: none of them can turn the boat; check x, y and angle_deg")
