@@ -40,6 +40,7 @@ def test_a_sent_mission_is_sailed_shown_and_logged_though_the_recorder_is_killed
     view = watched(graph, lambda drawn: drawn.count(b"checks passed") > 2)
     for words in "step 1 of 1", "progress", "from the path", "wind", "left", "█":
         assert words in view
+    assert "step 1 of 1" in usv("status", env=graph.environment).stdout
 
     (path,) = graph.logs.iterdir()
     graph.wait_for(lambda: Log(path).signals(topics.TICKS["path_follower"]), "ticks on the disk")

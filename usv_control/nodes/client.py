@@ -27,6 +27,7 @@ if TYPE_CHECKING:  # `usv stop` has no time to load them.
 _PATIENCE = 10.0
 _RESEND_PERIOD = 2.0
 _PATIENCE_FOR_A_GRAPH = 2.0
+_PATIENCE_FOR_THE_MISSION = 2.0
 _POLL = 0.005
 
 
@@ -78,6 +79,10 @@ def statuses(address: Address) -> Generator[tuple["Status", "MissionReport | Non
 
     with session(f"usv_{os.getpid()}", address) as (node, executor):
         heard, missions = _listen(node, topics.STATUS), _listen(node, topics.MISSION_REPORT)
+        _spin_until(executor, lambda: bool(heard), address)
+        # Either node may be found first, and a dead `mission` must not keep the status back.
+        until = time.monotonic() + _PATIENCE_FOR_THE_MISSION
+        _spin_until(executor, lambda: bool(missions) or time.monotonic() > until, address)
         while True:
             _spin_until(executor, lambda: bool(heard), address)
             yield heard.pop(), missions[0] if missions else None
