@@ -4,7 +4,7 @@ import math
 
 from usv_control.kernels import kernel
 from usv_control.signals import Pair, Wrench
-from usv_control.vessel.frames import clip, to_body
+from usv_control.vessel.frames import clip, rotated
 from usv_control.vessel.propulsion import Drives, Propulsion, Thruster, azimuth_window
 
 _STEERING_TIME = 0.05
@@ -46,7 +46,7 @@ def lean_together(
     for k in free:
         reach = max(reach, math.hypot(x - thrusters[k].x, y - thrusters[k].y) + 1e-9)
     inward = [
-        to_body(t.mounting + drives.azimuth[k], (x - t.x) / reach, (y - t.y) / reach)
+        rotated(-(t.mounting + drives.azimuth[k]), (x - t.x) / reach, (y - t.y) / reach)
         for k, t in enumerate(thrusters)
     ]
     size = math.hypot(math.hypot(demand.surge, demand.sway), demand.yaw / propulsion.lever)

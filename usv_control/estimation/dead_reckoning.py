@@ -5,7 +5,7 @@ from typing import NamedTuple
 from usv_control.estimation.smoothing import smoothing
 from usv_control.kernels import kernel
 from usv_control.signals import Pose, Velocity
-from usv_control.vessel.frames import to_body, to_earth, wrap
+from usv_control.vessel.frames import rotated, wrap
 
 # A steady pull means that the velocity is biased. It is learnt this many times more slowly.
 _BIAS_SLOWNESS = 20.0
@@ -26,7 +26,7 @@ def reckon(track: Track, measured: Velocity, dt: float) -> Track:
     r = measured.yaw_rate - bias.yaw_rate
     half = dt / 2
     turn = half * (r + last.yaw_rate)
-    east, north = to_earth(pose.yaw + turn / 2, half * (u + last.surge), half * (v + last.sway))
+    east, north = rotated(pose.yaw + turn / 2, half * (u + last.surge), half * (v + last.sway))
     return Track(Pose(pose.x + east, pose.y + north, pose.yaw + turn), Velocity(u, v, r), bias)
 
 
@@ -39,7 +39,7 @@ def pull_to_fix(
     share = smoothing(interval, position_time)
     east, north = share * (fix.x - pose.x), share * (fix.y - pose.y)
     turn = smoothing(interval, heading_time) * wrap(fix.yaw - pose.yaw)
-    forward, port = to_body(pose.yaw, east, north)
+    forward, port = rotated(-pose.yaw, east, north)
     return Track(
         Pose(pose.x + east, pose.y + north, wrap(pose.yaw + turn)),
         velocity,

@@ -29,12 +29,13 @@ class Phase:
 
     def shift(self, now: float) -> float:
         """For the next tick, s. None is asked unless one rate is a multiple of the other."""
-        shorter, longer = sorted((self._period, max(self._interval, 1e-4)))
+        period, interval = self._period, max(self._interval, 1e-4)
+        shorter, longer = min(period, interval), max(period, interval)
         ratio, age = longer / shorter, now - self._arrived
         if abs(ratio - round(ratio)) > _SAME_RATE * ratio or age > 2 * longer:
             return 0.0
         error = math.remainder(age - self._margin, shorter)
-        return -clip(_GAIN * error, -_MOST_SHIFT * self._period, _MOST_SHIFT * self._period)
+        return -clip(_GAIN * error, -_MOST_SHIFT * period, _MOST_SHIFT * period)
 
 
 class Timing:

@@ -66,7 +66,7 @@ class ThrustersNode:
         if self._links:
             self._from_links = self._links.report(now)
             failed.update(name for name, _ in self._from_links.problems)
-        self._failed = tuple(name for name in self._names if name in failed)
+        self._failed = tuple(name for name in self._names if name in failed) if failed else ()
         if self._gate.expire(now):
             self._send_for_the_monitor(now)
         self._report(now)

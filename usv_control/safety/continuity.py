@@ -5,7 +5,7 @@ import math
 from usv_control.safety.parameters import SafetyParameters
 from usv_control.signals import NO_WRENCH, Odometry
 from usv_control.vessel.description import Vessel
-from usv_control.vessel.frames import to_earth, wrap
+from usv_control.vessel.frames import rotated, wrap
 
 _SLIP_MEMORY = 3.0
 FREEZE_TIME = 3.0
@@ -32,7 +32,7 @@ class Continuity:
     def flaw(self, last: Odometry, new: Odometry) -> str:
         dt, limits, repeated = new.stamp - last.stamp, self._limits, new.pose == last.pose
         (x, y, yaw), (surge, sway, yaw_rate) = last.pose, last.velocity
-        east, north = to_earth(yaw, surge * dt, sway * dt)
+        east, north = rotated(yaw, surge * dt, sway * dt)
         miss_east, miss_north = new.pose.x - x - east, new.pose.y - y - north
         keep = 1.0 if repeated else math.exp(-dt / _SLIP_MEMORY)
         slip_east, slip_north = self._slip

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from usv_control.kernels import Row, kernel
 from usv_control.signals import NO_WRENCH, Pose, Triple, Vector, Velocity, Wrench
-from usv_control.vessel.frames import clip, to_body, to_earth, wrap
+from usv_control.vessel.frames import clip, rotated, wrap
 from usv_control.vessel.hull import Hull, acceleration, resistance, wind_load
 from usv_control.vessel.propulsion import Propulsion, past_dead_band, unit_wrench
 
@@ -85,7 +85,7 @@ def _delayed(line: Row, newest: Wrench, steps: float) -> Wrench:
 @kernel
 def air_past(yaw: float, velocity: Velocity, wind: Vector) -> Vector:
     """What a perfect anemometer reads: the air's velocity past the boat, in body axes."""
-    forward, port = to_body(yaw, wind.x, wind.y)
+    forward, port = rotated(-yaw, wind.x, wind.y)
     return Vector(forward - velocity.surge, port - velocity.sway)
 
 
@@ -100,7 +100,7 @@ def advance(
     midway = Velocity(u + half * du, v + half * dv, r + half * dr)
     yaw = pose.yaw + half * r
     du, dv, dr = _acceleration(hull, yaw, midway, thrust, around)
-    east, north = to_earth(yaw, midway.surge, midway.sway)
+    east, north = rotated(yaw, midway.surge, midway.sway)
     return (
         Pose(pose.x + dt * east, pose.y + dt * north, wrap(pose.yaw + dt * midway.yaw_rate)),
         Velocity(u + dt * du, v + dt * dv, r + dt * dr),
@@ -112,10 +112,10 @@ def _acceleration(
     hull: Hull, yaw: float, velocity: Velocity, thrust: Wrench, around: Surroundings
 ) -> Triple:
     (u, v, r), (wind, current, waves) = velocity, around
-    current_u, current_v = to_body(yaw, current.x, current.y)
+    current_u, current_v = rotated(-yaw, current.x, current.y)
     water_x, water_y, water_n = resistance(hull, u - current_u, v - current_v, r)
     wind_x, wind_y, wind_n = wind_load(hull.windage, yaw, air_past(yaw, velocity, wind))
-    waves_x, waves_y = to_body(yaw, waves.surge, waves.sway)
+    waves_x, waves_y = rotated(-yaw, waves.surge, waves.sway)
     du, dv, dr = acceleration(
         hull.inertia,
         (

@@ -9,7 +9,7 @@ from usv_control.kernels import kernel
 from usv_control.signals import Vector, Wrench
 from usv_control.sim.deviates import Deviates
 from usv_control.sim.dynamics import Surroundings
-from usv_control.vessel.frames import to_earth
+from usv_control.vessel.frames import rotated, to_earth
 
 _DRIFT_TIME = 20.0
 _DRIFT_VARIATION = 0.5
@@ -100,10 +100,10 @@ def stir(weather: Weather, sea: Sea, dt: float, rng: Deviates) -> Sea:
 def surroundings(weather: Weather, sea: Sea) -> Surroundings:
     along = weather.wind_speed + weather.gust * sea.gust
     push = weather.drift_force * (1.0 + _DRIFT_VARIATION * sea.drift)
-    force = to_earth(weather.wind_toward, push + weather.wave_force * sea.wave.x, 0.0)
+    east, north = rotated(weather.wind_toward, push + weather.wave_force * sea.wave.x, 0.0)
     moment = weather.drift_moment * sea.drift_moment + weather.wave_moment * sea.wave_moment.x
     return Surroundings(
         to_earth(weather.wind_toward, along, weather.gust_across * sea.gust_across),
         to_earth(weather.current_toward, weather.current_speed, 0.0),
-        Wrench(force.x, force.y, moment),
+        Wrench(east, north, moment),
     )

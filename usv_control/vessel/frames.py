@@ -3,7 +3,7 @@
 import math
 
 from usv_control.kernels import kernel
-from usv_control.signals import Vector
+from usv_control.signals import Pair, Vector
 
 
 @kernel
@@ -18,15 +18,22 @@ def clip(value: float, low: float, high: float) -> float:
 
 
 @kernel
+def rotated(angle: float, x: float, y: float) -> Pair:
+    """Anticlockwise: by the yaw from body to earth axes, and by minus the yaw back again."""
+    cos, sin = math.cos(angle), math.sin(angle)
+    return cos * x - sin * y, sin * x + cos * y
+
+
+@kernel
 def to_earth(yaw: float, forward: float, port: float) -> Vector:
-    cos, sin = math.cos(yaw), math.sin(yaw)
-    return Vector(cos * forward - sin * port, sin * forward + cos * port)
+    east, north = rotated(yaw, forward, port)
+    return Vector(east, north)
 
 
 @kernel
 def to_body(yaw: float, east: float, north: float) -> Vector:
-    cos, sin = math.cos(yaw), math.sin(yaw)
-    return Vector(cos * east + sin * north, cos * north - sin * east)
+    forward, port = rotated(-yaw, east, north)
+    return Vector(forward, port)
 
 
 def yaw_of_compass(heading_deg: float) -> float:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from usv_control.kernels import Row, kernel
 from usv_control.signals import Triple, Vector, Velocity, Wrench
-from usv_control.vessel.frames import to_body, to_earth
+from usv_control.vessel.frames import rotated
 
 OUTLINE = ((0.5, 0.0), (0.2, 0.24), (-0.5, 0.24), (-0.5, -0.24), (0.2, -0.24), (0.5, 0.0))
 """How any hull is drawn, in lengths."""
@@ -73,9 +73,11 @@ def wind_load(windage: Windage, yaw: float, air: Vector) -> Wrench:
     """The load of `air`, its velocity past the boat in body axes."""
     x, y = air
     if windage.earth_fixed:
-        east, north = to_earth(yaw, x, y)
-        force = to_body(yaw, windage.surge * east * abs(east), windage.sway * north * abs(north))
-        return Wrench(force.x, force.y, -2.0 * windage.yaw * east * north)
+        east, north = rotated(yaw, x, y)
+        surge, sway = rotated(
+            -yaw, windage.surge * east * abs(east), windage.sway * north * abs(north)
+        )
+        return Wrench(surge, sway, -2.0 * windage.yaw * east * north)
     speed = math.hypot(x, y)
     return Wrench(windage.surge * speed * x, windage.sway * speed * y, -2.0 * windage.yaw * x * y)
 

@@ -22,6 +22,8 @@ def fault_in(design: Design, learnt: Learnt) -> str:
         return "the DP law's weights are not finite"
     for axis, name in enumerate(("surge", "sway", "yaw")):
         weights = (actor.steady[axis], *actor.weights[axis * CENTRES : (axis + 1) * CENTRES])
-        if max(map(abs, weights)) >= weight_bound(design, axis):
+        bound = weight_bound(design, axis)
+        # Their norm is far quicker to find than their largest, and is never less.
+        if math.hypot(*weights) >= bound and max(map(abs, weights)) >= bound:
             return f"the DP law's {name} weights are stuck at their bound"
     return ""

@@ -30,7 +30,7 @@ from usv_control.estimation.wave_period import (
 )
 from usv_control.kernels import Row, kernel
 from usv_control.signals import AT_REST, Pose, Vector, Velocity, Wrench
-from usv_control.vessel.frames import clip, to_body, to_earth, wrap
+from usv_control.vessel.frames import clip, rotated, wrap
 from usv_control.vessel.hull import acceleration, resistance
 from usv_control.vessel.wrenches import minus
 
@@ -125,7 +125,7 @@ def observe(
         waves = find_waves(observer.load_spectrum, waves, design.lever)
 
     fix, heading = seen.pose, last.pose.yaw
-    ahead, aside = to_body(heading, fix.x - last.fix.x, fix.y - last.fix.y)
+    ahead, aside = rotated(-heading, fix.x - last.fix.x, fix.y - last.fix.y)
     moved = (ahead, aside, wrap(fix.yaw - last.fix.yaw))
     damping, alertness = design.gains.learning.wave_damping, observer.alertness
     axes, ridden = axis_gains(design, seen.has_air), riding(design, waves)
@@ -149,7 +149,7 @@ def observe(
             heed(alertness, i, design.gains.alertness, surprise(observer.axes[i]), seen.interval)
 
     surge, sway, yaw = observer.axes[0].state, observer.axes[1].state, observer.axes[2].state
-    east, north = to_earth(heading, surge[POSITION], sway[POSITION])
+    east, north = rotated(heading, surge[POSITION], sway[POSITION])
     return Belief(
         track,
         waves,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from usv_control.estimation.smoothing import smoothing
 from usv_control.kernels import kernel
 from usv_control.signals import AT_REST, Pose, Vector, Velocity
-from usv_control.vessel.frames import clip, to_body, wrap
+from usv_control.vessel.frames import clip, rotated, wrap
 
 _HEADING_LEASH = math.radians(30.0)
 _FAR_HYSTERESIS = 1.5
@@ -100,9 +100,9 @@ def advance_reference(pace: Pace, last: Reference, goal: Pose, boat: Pose, dt: f
 @kernel
 def tracking(reference: Reference, pose: Pose) -> Tracking:
     target, rate, acceleration, _ = reference
-    ahead, aside = to_body(pose.yaw, pose.x - target.x, pose.y - target.y)
-    u, v = to_body(pose.yaw, rate[0], rate[1])
-    du, dv = to_body(pose.yaw, acceleration[0], acceleration[1])
+    ahead, aside = rotated(-pose.yaw, pose.x - target.x, pose.y - target.y)
+    u, v = rotated(-pose.yaw, rate[0], rate[1])
+    du, dv = rotated(-pose.yaw, acceleration[0], acceleration[1])
     r = rate.yaw_rate
     return Tracking(
         (ahead, aside, wrap(pose.yaw - target.yaw)),
